@@ -1,0 +1,187 @@
+//! One file's text with its outline. It never changes: an edit makes another.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::id::Suffix;
+use crate::language::{Language, Role};
+use crate::limit::{FILE_LIMIT, Limit};
+use crate::lines::{self, LineIndex, Point};
+use crate::node::Node;
+use crate::outline::Outline;
+use crate::source::Source;
+use crate::splice::Splice;
+use crate::syntax::Syntax;
+
+pub struct Document {
+    path: Box<str>,
+    source: Source,
+    language: &'static Language,
+    pub(crate) outline: Outline,
+    /// Twenty times the size of the text, so its owner may drop it.
+    syntax: Mutex<Option<Arc<Syntax>>>,
+    lines: OnceLock<LineIndex>,
+    pub(crate) suffixes: OnceLock<Vec<Suffix>>,
+}
+
+impl Document {
+    /// `path` picks the language, and heads the ID of every node.
+    pub fn parse(path: &str, source: Source) -> Result<Self, Limit> {
+        Self::parse_as(Language::of_file(path, source.text()), path, source)
+    }
+
+    pub fn parse_as(
+        language: &'static Language,
+        path: &str,
+        source: Source,
+    ) -> Result<Self, Limit> {
+        Self::build(language, path, source, None)
+    }
+
+    fn build(
+        language: &'static Language,
+        path: &str,
+        source: Source,
+        old: Option<&tree_sitter::Tree>,
+    ) -> Result<Self, Limit> {
+        if source.text().len() > FILE_LIMIT {
+            return Err(Limit::Size);
+        }
+        let syntax = Syntax::parse(language, source.text(), old)?;
+        Ok(Self {
+            path: path.into(),
+            outline: Outline::build(language, source.text(), &syntax)?,
+            source,
+            language,
+            syntax: Mutex::new(Some(Arc::new(syntax))),
+            lines: OnceLock::new(),
+            suffixes: OnceLock::new(),
+        })
+    }
+
+    /// The document after sorted, disjoint splices.
+    pub(crate) fn spliced(&self, splices: &[Splice]) -> Result<Self, Limit> {
+        let source = self.source.spliced(splices);
+        // Adding or removing a template's only tag changes what its name stands for.
+        let language = match Language::of_file(&self.path, self.text()) == self.language {
+            true => Language::of_file(&self.path, source.text()),
+            false => self.language,
+        };
+        let old =
+            (language == self.language).then(|| self.syntax().edited_tree(self.lines(), splices));
+        Self::build(language, &self.path, source, old.flatten().as_ref())
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    pub fn language(&self) -> &'static Language {
+        self.language
+    }
+
+    pub(crate) fn syntax(&self) -> Arc<Syntax> {
+        let mut held = self.syntax.lock().unwrap_or_else(PoisonError::into_inner);
+        let parse = || Syntax::parse(self.language, self.text(), None).unwrap_or_default();
+        held.get_or_insert_with(|| Arc::new(parse())).clone()
+    }
+
+    /// Frees the syntax trees. Whatever needs them again parses again.
+    pub fn drop_trees(&self) {
+        self.syntax
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+    }
+
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(self.text()))
+    }
+
+    pub fn point(&self, offset: usize) -> Point {
+        self.lines().point(offset)
+    }
+
+    /// The text of the line that holds `offset`.
+    pub fn line_at(&self, offset: usize) -> &str {
+        lines::line_at(self.text(), offset)
+    }
+
+    /// The node of the file itself.
+    pub fn root(&self) -> Node<'_> {
+        self.node(0)
+    }
+
+    pub(crate) fn node(&self, index: u32) -> Node<'_> {
+        Node {
+            document: self,
+            index,
+            part: None,
+        }
+    }
+
+    /// The innermost node that holds all of `range`.
+    pub fn node_around(&self, range: Range<usize>) -> Node<'_> {
+        let entries = &self.outline.entries;
+        let last_begun =
+            entries.partition_point(|entry| entry.span.range().start <= range.start) - 1;
+        let holds = |node: &Node| range.end <= node.range().end && range.start < node.range().end;
+        self.node(last_begun as u32)
+            .ancestors()
+            .find(holds)
+            .unwrap_or(self.root())
+    }
+
+    /// The nodes that start in `range`, parents first.
+    pub(crate) fn nodes_starting_in(
+        &self,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = Node<'_>> + Clone {
+        let entries = &self.outline.entries;
+        let index =
+            |offset| entries.partition_point(|entry| entry.span.range().start < offset) as u32;
+        (index(range.start).max(1)..index(range.end)).map(|index| self.node(index))
+    }
+
+    /// The innermost statement or definition on a line, counted from 1.
+    pub fn node_on_line(&self, line: usize) -> Option<Node<'_>> {
+        let text = self.text();
+        let start = self
+            .lines()
+            .start_of(line.checked_sub(1)?)
+            .filter(|&start| start < text.len())?;
+        let (first, end) = (
+            start + lines::indent_at(text, start).len(),
+            lines::line_end(text, start),
+        );
+        let is_statement = |node: &Node| node.role() != Role::Element;
+        let mut node = self
+            .node_around(first..first)
+            .ancestors()
+            .find(is_statement)?;
+        // Text inside a one-line element is not what the line is about.
+        let is_inner = |child: &Node| is_statement(child) && child.role() != Role::Text;
+        while let Some(child) = self
+            .nodes_starting_in(first..end)
+            .filter(is_inner)
+            .find(|it| it.parent() == Some(node))
+        {
+            node = child;
+        }
+        Some(node)
+    }
+}
+
+impl std::fmt::Debug for Document {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Document({})", self.path)
+    }
+}

@@ -1,0 +1,153 @@
+//! Replacing a node.
+//!
+//! ```text
+//! # Jars on the shelf.          # Jars on the shelf.
+//! @property                     @property
+//! def size(self):          →    def size(self):
+//!     return 0                      return len(self.jars)
+//! ```
+//!
+//! The snippet had neither a comment nor a decorator, so both stay.
+
+use super::fit::{self, Origin, Slot};
+use super::fitted::Fitted;
+use super::frame::Frame;
+use super::plan::{Plan, Written};
+use super::{EditError, Kept};
+use crate::language::Role;
+use crate::lines;
+use crate::node::Node;
+use crate::splice::Splice;
+
+pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
+    if node.role() == Role::File {
+        return Ok(Plan::fragment(
+            node,
+            node.range(),
+            with_same_ending(node.source(), snippet),
+        ));
+    }
+    let snippet = fit::trim(snippet);
+    if snippet.trim_start_matches(lines::is_indent) == node.source() {
+        return Ok(Plan::fragment(node, node.range(), node.source().to_owned()));
+    }
+    let text = node.document.text();
+    let fit_at = |indent: String| {
+        let frame = match node.membership() {
+            Some((body, _)) => Frame::for_members(body, &indent),
+            None => Frame::for_range(node.document, node.range()),
+        };
+        let old = &text[node.comment_start()..node.range().end];
+        let slot = Slot {
+            frame,
+            indent,
+            unit: node.indent_unit(),
+            old,
+            origin: Origin::Unknown,
+        };
+        slot.fit(snippet).map(|fitted| (slot, fitted))
+    };
+    let (mut slot, mut fitted) = fit_at(node.indent())?;
+    let Some((body, position)) = node.membership() else {
+        let hides_code = fitted.ends_in_line_comment() && !lines::ends_line(text, node.range().end);
+        let new = if hides_code {
+            format!("{}\n{}", fitted.text, slot.indent)
+        } else {
+            fitted.text
+        };
+        return Ok(Plan::fragment(node, node.range(), new));
+    };
+    let mut splices = Vec::new();
+    if let Some(unfold) = body.unfold() {
+        let (own_slot, on_own_line) = fit_at(body.indent())?;
+        if on_own_line.needs_own_line() {
+            (slot, fitted) = (own_slot, on_own_line);
+            splices.push(unfold);
+        }
+    }
+
+    let mut member = fitted.as_members_of(body, !node.lacks_terminator())?;
+    let kept = keep_leads(node, &fitted, &mut member.code);
+    let mut range = node.range();
+    if fitted.starts_with_comment() {
+        let is_repeated = fitted
+            .text
+            .starts_with(text[node.comment_start()..range.start].trim_end());
+        range.start = if is_repeated {
+            node.comment_start()
+        } else {
+            node.owned_start()
+        };
+    }
+    let mut new = member.with("");
+    if !member.comments.is_empty() {
+        // The snippet's last comment replaces the old one, and must not hide a comma or code.
+        let tail = node.tail();
+        let separator = tail
+            .separator
+            .filter(|&at| at < tail.end)
+            .map_or("", |at| &text[at..=at]);
+        (new, range.end) = (member.with(separator), tail.end);
+        if fitted.ends_in_line_comment() && !lines::ends_line(text, range.end) {
+            range.end = lines::skip_space(text, range.end);
+            new = format!("{new}\n{}", slot.indent);
+        }
+    }
+
+    let written = Written::new(
+        0..member.code.len(),
+        slot.frame,
+        node.source(),
+        node.depth(),
+    );
+    let written = Written {
+        name: node.name().map(str::to_owned),
+        kept,
+        ..written
+    };
+    let written = written.between(&fitted, body.around(position).0, body.member(position + 1));
+    splices.push(Splice::replace(range, new));
+    Ok(Plan {
+        splices,
+        written: Some(written),
+    })
+}
+
+/// A whole file keeps its final newline, or its lack of one.
+fn with_same_ending(old: &str, new: &str) -> String {
+    match (old.ends_with('\n'), new.ends_with('\n')) {
+        _ if old.is_empty() || new.is_empty() => new.to_owned(),
+        (true, false) => format!("{new}\n"),
+        (false, true) => new.trim_end_matches('\n').to_owned(),
+        _ => new.to_owned(),
+    }
+}
+
+/// Puts the old decorators and `export` on the new definition in `code`, if it has none.
+fn keep_leads(old: Node, fitted: &Fitted, code: &mut String) -> Kept {
+    let nodes = fitted.nodes();
+    let same_name = nodes.iter().find(|new| new.name() == old.name());
+    let Some(&new) = same_name
+        .or(nodes.first())
+        .filter(|new| new.name().is_some())
+    else {
+        return Kept::default();
+    };
+    let (decorators, export) = (old.entry().decorators.range(), old.entry().export.range());
+    let kept = Kept {
+        decorators: !decorators.is_empty()
+            && new.entry().decorators.range().is_empty()
+            && new.role() != Role::Variable,
+        export: !export.is_empty() && new.entry().export.range().is_empty(),
+    };
+    let [inner, outer] = match export.is_empty() || decorators.start < export.start {
+        true => [(kept.export, export), (kept.decorators, decorators)],
+        false => [(kept.decorators, decorators), (kept.export, export)],
+    };
+    for ((is_kept, lead), at) in [(inner, new.head()), (outer, new.range().start)] {
+        if is_kept {
+            code.insert_str(fitted.local(at).min(code.len()), &old.document.text()[lead]);
+        }
+    }
+    kept
+}

@@ -1,0 +1,253 @@
+//! Judging an edited document: no new syntax error, and each snippet stayed in its place.
+
+use std::ops::Range;
+
+use super::plan::Written;
+use super::{EditError, Edited, Outcome, Refusal};
+use crate::check::{Difference, Problem};
+use crate::document::Document;
+use crate::language::Role;
+use crate::node::Node;
+use crate::splice::{Bias, Mapping, Splice};
+
+/// An edit that has been applied, with offsets into the newest text.
+pub(super) struct Landed {
+    pub edit: usize,
+    written: Option<Written>,
+}
+
+impl Landed {
+    /// `splice` is the index in `mapping` of the one that holds what was written.
+    pub fn new(
+        edit: usize,
+        mut written: Option<Written>,
+        splice: usize,
+        mapping: &Mapping,
+    ) -> Self {
+        if let Some(written) = &mut written {
+            let start = mapping.landing(splice).start;
+            written.range = start + written.range.start..start + written.range.end;
+            written.follow_surroundings(mapping);
+        }
+        Self { edit, written }
+    }
+
+    pub fn follow(&mut self, mapping: &Mapping) {
+        if let Some(written) = &mut self.written {
+            written.range = mapping.range(&written.range);
+            written.follow_surroundings(mapping);
+        }
+    }
+
+    /// The nodes that it wrote at the depth that it aimed for.
+    pub fn members<'d>(&self, document: &'d Document) -> impl Iterator<Item = Node<'d>> {
+        let (range, depth) = self
+            .written
+            .as_ref()
+            .map_or((0..0, 0), |it| (it.reported(), it.depth));
+        document
+            .nodes_starting_in(range)
+            .filter(move |node| node.depth() == depth)
+    }
+
+    fn outcome(&self, document: &Document) -> Outcome {
+        let Some(written) = &self.written else {
+            return Outcome::default();
+        };
+        let same_name = || {
+            self.members(document)
+                .find(|node| node.name().is_some() && node.name() == written.name.as_deref())
+        };
+        let is_not_deeper =
+            |node: &Node| written.subject.is_none() || node.depth() <= written.depth;
+        let node = same_name()
+            .or_else(|| self.members(document).next())
+            .or_else(|| {
+                document
+                    .nodes_starting_in(written.reported())
+                    .find(is_not_deeper)
+            });
+        let is_newly_named =
+            |node: Node| written.subject.is_none() && node.name() != written.name.as_deref();
+        let around = || {
+            if written.depth == 0 {
+                document.root()
+            } else {
+                document.node_around(written.reported())
+            }
+        };
+        Outcome {
+            id: Some(node.unwrap_or_else(around).id()),
+            kept: written.kept,
+            shares_name: node.is_some_and(|node| is_newly_named(node) && node.shares_name()),
+        }
+    }
+
+    /// The neighbour that the snippet took in or became part of.
+    fn merged_with(&self, document: &Document) -> Option<Range<usize>> {
+        let written = self.written.as_ref()?;
+        let stands_alone =
+            |node: Node| node.depth() <= written.depth || node.role() == Role::Clause;
+        let is_lost = |range: &Range<usize>| {
+            !document
+                .nodes_starting_in(range.start..range.start + 1)
+                .any(|node| node.depth() == written.depth)
+        };
+        let is_absorbed = !document
+            .nodes_starting_in(written.range.clone())
+            .next()
+            .is_some_and(stands_alone);
+        written
+            .below
+            .clone()
+            .filter(is_lost)
+            .or(written.above.clone().filter(|_| is_absorbed))
+    }
+
+    /// The errors that its text brings when it is checked without the rest of the file.
+    fn problems_alone(&self, document: &Document) -> Vec<Problem> {
+        let Some(Written {
+            frame, old, range, ..
+        }) = &self.written
+        else {
+            return Vec::new();
+        };
+        let text = document.text();
+        let (Ok(before), Ok(after)) = (frame.parse(old), frame.parse(&text[range.clone()])) else {
+            return Vec::new();
+        };
+        let mapping = Mapping::new(&[
+            Splice::replace(0..before.text().len(), after.text()).narrowed(before.text())
+        ]);
+        let difference = Difference::between(&before, &after, after.problems(), |at| {
+            mapping.offset(at, Bias::Right)
+        });
+        // Fixing the error that stopped a parser lets it reach the next one.
+        let was_hidden = |problem: &Problem| {
+            difference.fixed_any
+                && !old.is_empty()
+                && problem.range.start > mapping.landing(0).end + 1
+        };
+        let in_document = |at: usize| {
+            (range.start + at)
+                .saturating_sub(frame.before.len())
+                .clamp(range.start, range.end)
+        };
+        let own = difference
+            .added
+            .iter()
+            .filter(|problem| !problem.needs_context && !was_hidden(problem));
+        own.map(|it| Problem {
+            range: in_document(it.range.start)..in_document(it.range.end),
+            ..it.clone()
+        })
+        .collect()
+    }
+}
+
+impl Written {
+    fn reported(&self) -> Range<usize> {
+        self.subject.as_ref().unwrap_or(&self.range).clone()
+    }
+}
+
+/// `history` takes offsets of `original` to `document`.
+pub(super) fn finish(
+    original: &Document,
+    document: Document,
+    edits: usize,
+    landed: &[Landed],
+    history: &[Mapping],
+) -> Result<Edited, Refusal> {
+    if document.text() != original.text() {
+        refuse_new_errors(original, &document, landed, history)?;
+        refuse_merges(original, &document, landed)?;
+    }
+    let mut outcomes = vec![Outcome::default(); edits];
+    landed
+        .iter()
+        .for_each(|it| outcomes[it.edit] = it.outcome(&document));
+    Ok(Edited { document, outcomes })
+}
+
+fn refuse_new_errors(
+    original: &Document,
+    document: &Document,
+    landed: &[Landed],
+    history: &[Mapping],
+) -> Result<(), Refusal> {
+    let problems = document.problems();
+    if problems.is_empty() {
+        return Ok(());
+    }
+    let refuse = |edit: usize, problems: &[Problem]| {
+        Err(Refusal {
+            edit,
+            error: EditError::Syntax(document.report(problems)),
+        })
+    };
+    let follow = |at: usize| {
+        history
+            .iter()
+            .fold(at, |at, mapping| mapping.offset(at, Bias::Right))
+    };
+    let Difference {
+        mut added,
+        fixed_any,
+        first_old,
+    } = Difference::between(original, document, problems, follow);
+    if let Some(first_old) = first_old {
+        for edit in landed {
+            let alone = edit.problems_alone(document);
+            if !alone.is_empty() {
+                return refuse(edit.edit, &alone);
+            }
+        }
+        added.retain(|problem| {
+            if problem.needs_context {
+                !fixed_any
+            } else {
+                problem.range.start < first_old
+            }
+        });
+    }
+    let Some(first) = added.first() else {
+        return Ok(());
+    };
+    let distance = |edit: &&Landed| match &edit.written {
+        Some(it) if it.range.start <= first.range.start => (0, first.range.start - it.range.start),
+        Some(it) => (1, it.range.start - first.range.start),
+        None => (2, 0),
+    };
+    refuse(
+        landed
+            .iter()
+            .min_by_key(distance)
+            .map_or(0, |nearest| nearest.edit),
+        &added,
+    )
+}
+
+fn refuse_merges(
+    original: &Document,
+    document: &Document,
+    landed: &[Landed],
+) -> Result<(), Refusal> {
+    // The outline of a broken file shifts for reasons of its own.
+    if original.language() != document.language()
+        || original.syntax().has_errors()
+        || document.syntax().has_errors()
+    {
+        return Ok(());
+    }
+    let merged = landed
+        .iter()
+        .find_map(|edit| Some((edit.edit, edit.merged_with(document)?)));
+    merged.map_or(Ok(()), |(edit, neighbour)| {
+        let first_line = document.text()[neighbour].lines().next().unwrap_or("");
+        Err(Refusal {
+            edit,
+            error: EditError::Merges(format!("`{}`", crate::lines::prefix(first_line, 60))),
+        })
+    })
+}

@@ -1,0 +1,68 @@
+//! Node IDs: `app.py::Calculator::add::return@91bc3f`.
+//!
+//! An ID is the file's path, a segment for each scope around the node, and one for the node. A
+//! segment is a name, or a word and a [`Suffix`] that comes from the node's text. Nothing is
+//! numbered by position, so an edit can make an ID fail but cannot hand it to a neighbour.
+
+mod find;
+mod part;
+mod position;
+mod suffix;
+
+pub use find::LookupError;
+pub(crate) use part::Part;
+pub(crate) use suffix::Suffix;
+
+use crate::node::Node;
+
+const SEPARATOR: &str = "::";
+
+impl<'d> Node<'d> {
+    pub fn id(self) -> String {
+        match self.scope() {
+            Some(scope) => format!("{}{SEPARATOR}{}", scope.id(), self.segment()),
+            None => self.segment(),
+        }
+    }
+
+    /// The last segment of its ID.
+    pub fn segment(self) -> String {
+        match self.parent() {
+            Some(_) => format!("{}{}", self.label(), self.suffix()),
+            None => self.document.path().to_owned(),
+        }
+    }
+
+    /// Whether another node in its scope has the same name.
+    pub fn shares_name(self) -> bool {
+        self.name().is_some() && self.suffix() != Suffix::None
+    }
+
+    /// Its segment without the suffix.
+    fn label(self) -> &'d str {
+        let Some(entry) = self.own_entry() else {
+            return self.kind();
+        };
+        entry.word.as_deref().unwrap_or_else(|| {
+            let kind = self.kind();
+            let listed = entry.language.labels.iter().find(|(long, _)| *long == kind);
+            let endings = ["_statement", "_clause", "_declaration", "_definition"];
+            let shortened = || endings.iter().find_map(|ending| kind.strip_suffix(ending));
+            listed
+                .map(|(_, label)| *label)
+                .or_else(shortened)
+                .unwrap_or(kind)
+        })
+    }
+
+    fn suffix(self) -> Suffix {
+        match (self.part, self.index.checked_sub(1)) {
+            (Some(part), _) => part.suffix,
+            (None, None) => Suffix::None,
+            (None, Some(index)) => {
+                let all = || suffix::assign(&Vec::from_iter(self.document.root().descendants()));
+                self.document.suffixes.get_or_init(all)[index as usize]
+            }
+        }
+    }
+}

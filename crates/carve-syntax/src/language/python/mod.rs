@@ -1,0 +1,124 @@
+//! Python.
+
+mod strict;
+
+use tree_sitter::Node;
+
+use super::*;
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_python::LANGUAGE);
+
+pub(super) static LANGUAGE: Language = Language {
+    name: "python",
+    extensions: &["py", "pyw", "pyi"],
+    grammar: Some(&GRAMMAR),
+    definitions: &[
+        Definition::new(&["function_definition"], Role::Function),
+        Definition::new(&["class_definition"], Role::Class),
+        Definition {
+            name: assigned_name,
+            value: |node| node.child_by_field_name("right"),
+            ..Definition::new(&["assignment", "type_alias_statement"], Role::Variable)
+        },
+    ],
+    containers: &[
+        Container {
+            kinds: &["module"],
+            separator: Separator::Semicolon,
+            ..Container::WHOLE
+        },
+        Container {
+            kinds: &[
+                "function_definition",
+                "class_definition",
+                "if_statement",
+                "elif_clause",
+                "else_clause",
+                "for_statement",
+                "while_statement",
+                "try_statement",
+                "except_clause",
+                "finally_clause",
+                "with_statement",
+                "case_clause",
+            ],
+            filler: Some("pass"),
+            ..BLOCK
+        },
+        Container {
+            kinds: &["match_statement"],
+            ..BLOCK
+        },
+        Container {
+            when: |_, named| named,
+            ..Container::list(&["list", "set", "dictionary"], Role::Element)
+        },
+        Container {
+            when: |_, named| named,
+            separator: Separator::TupleComma,
+            ..Container::list(&["tuple"], Role::Element)
+        },
+    ],
+    wrappers: &["decorated_definition", "expression_statement"],
+    transparent: &["block"],
+    clauses: CLAUSES,
+    functions: &["function_definition"],
+    decorators: &["decorator"],
+    prologue: &["from __future__"],
+    identifiers: &["identifier"],
+    strings: &["string"],
+    annotations: &["type"],
+    labels: &[
+        ("expression_statement", "expr"),
+        ("import_from_statement", "import"),
+    ],
+    nests_in_expressions: false,
+    indent: Some("    "),
+    top_level_gap: 2,
+    interior: |node, _| is_docstring(node).then_some(Interior::Moves),
+    check: Check::Strict(strict::check),
+    may_define,
+    ..Language::BASE
+};
+
+const CLAUSES: &[&str] = &[
+    "elif_clause",
+    "else_clause",
+    "except_clause",
+    "finally_clause",
+];
+
+const BLOCK: Container = Container {
+    open: &[":"],
+    until: CLAUSES,
+    separator: Separator::Semicolon,
+    shape: Shape::Indented,
+    ..Container::WHOLE
+};
+
+fn assigned_name<'t>(node: Node, text: &'t str) -> Naming<'t> {
+    let mut target = node.child_by_field_name("left");
+    while let Some(outer) = target.filter(|it| matches!(it.kind(), "type" | "generic_type")) {
+        target = outer.named_child(0);
+    }
+    name_from(target.filter(|it| it.kind() == "identifier"), text)
+}
+
+fn is_docstring(node: Node) -> bool {
+    node.kind() == "expression_statement"
+        && node.named_child_count() == 1
+        && node
+            .named_child(0)
+            .is_some_and(|only| only.kind() == "string")
+}
+
+/// A name follows `def`, `class` or `type`, or starts a statement and is followed by `=` or `:`.
+fn may_define(line: &str, at: usize) -> bool {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii();
+    let before = line[..at].trim_end_matches(is_word).trim_end();
+    let after = line[at..].trim_start_matches(is_word).trim_start();
+    let keyword = before.rsplit(|c| !is_word(c)).next();
+    matches!(keyword, Some("def" | "class" | "type"))
+        || (before.is_empty() || before.ends_with([':', ';']))
+            && after.starts_with(['=', ':', '\\'])
+}

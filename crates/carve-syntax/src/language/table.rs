@@ -1,0 +1,420 @@
+//! The vocabulary in which a language describes itself.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use tree_sitter::Node;
+use tree_sitter_language::LanguageFn;
+
+use crate::check::Problem;
+use crate::limit::Limit;
+
+type Kinds = &'static [&'static str];
+
+/// Everything that shared code knows about one language.
+pub struct Language {
+    pub(crate) name: &'static str,
+    pub(crate) extensions: Kinds,
+    /// Takes a file, given its path and text, whatever its extension.
+    pub(crate) claims: fn(&str, &str) -> bool,
+    pub(crate) grammar: Option<&'static Grammar>,
+
+    pub(crate) definitions: &'static [Definition],
+    pub(crate) containers: &'static [Container],
+    /// Kinds that hold one definition and are part of its span, like `export`.
+    pub(crate) wrappers: Kinds,
+    /// Kinds whose children count as their parent's, like a Python block.
+    pub(crate) transparent: Kinds,
+    /// Parts of a statement with a body of their own, like `else`.
+    pub(crate) clauses: Kinds,
+    /// Kinds inside which a variable is local, and so has no name.
+    pub(crate) functions: Kinds,
+    pub(crate) decorators: Kinds,
+    pub(crate) export_keywords: Kinds,
+    /// Tokens that belong to the member before them, though the grammar leaves them outside.
+    pub(crate) absorbed: Kinds,
+    /// Kinds that need a `;` before another member can follow.
+    pub(crate) terminated: Kinds,
+    /// Whether a statement that ends in `}` needs no `;` before the next on its line.
+    pub(crate) terminates_with_brace: bool,
+    /// How members start that must stay first, besides a lone string.
+    pub(crate) prologue: Kinds,
+    pub(crate) comments: Kinds,
+    pub(crate) identifiers: Kinds,
+    pub(crate) strings: Kinds,
+    /// Kinds in which a string is a quoted type.
+    pub(crate) annotations: Kinds,
+    /// Short words for the IDs of unnamed nodes, by kind.
+    pub(crate) labels: &'static [(&'static str, &'static str)],
+    /// Whether a container can stand deep inside an expression. If not, the outline skips them.
+    pub(crate) nests_in_expressions: bool,
+    /// Whether `a.b` and `a::b` name the same thing.
+    pub(crate) dotted_names: bool,
+    /// One level, for a file that shows none. `None` if tabs and spaces are content.
+    pub(crate) indent: Option<&'static str>,
+    /// Blank lines between top-level definitions, for a file that shows none.
+    pub(crate) top_level_gap: usize,
+
+    /// What re-indenting does to the lines inside a node that is not plain code.
+    pub(crate) interior: fn(Node, &str) -> Option<Interior>,
+    /// Whether the grammar put what follows this node inside it, after its first child.
+    pub(crate) swallows: fn(Node, &str) -> bool,
+    /// Code of another language inside this node, and the child that holds it.
+    pub(crate) embedded: Option<Embedder>,
+    /// Refuses text that would crash the grammar. `Ok(false)` if it can only be read as text.
+    pub(crate) screen: fn(&str) -> Result<bool, Limit>,
+    /// Rewrites valid text that the grammar misreads, keeping every offset.
+    pub(crate) mask: Option<fn(&str, &mut [u8])>,
+    pub(crate) check: Check,
+    /// Gets a line and an offset in it. See [`Language::may_define_at`].
+    pub(crate) may_define: fn(&str, usize) -> bool,
+}
+
+type Embedder = for<'t> fn(Node<'t>, &str) -> Option<(&'static Language, Node<'t>)>;
+
+impl Language {
+    pub(super) const BASE: Self = Self {
+        name: "",
+        extensions: &[],
+        claims: |_, _| false,
+        grammar: None,
+        definitions: &[],
+        containers: &[],
+        wrappers: &[],
+        transparent: &[],
+        clauses: &[],
+        functions: &[],
+        decorators: &[],
+        export_keywords: &[],
+        absorbed: &[],
+        terminated: &[],
+        terminates_with_brace: false,
+        prologue: &[],
+        comments: &["comment"],
+        identifiers: &[],
+        strings: &[],
+        annotations: &[],
+        labels: &[],
+        nests_in_expressions: true,
+        dotted_names: false,
+        indent: Some("  "),
+        top_level_gap: 1,
+        interior: |_, _| None,
+        swallows: |_, _| false,
+        embedded: None,
+        screen: |_| Ok(true),
+        mask: None,
+        check: Check::Strict(|_| Vec::new()),
+        may_define: |_, _| true,
+    };
+
+    /// The tables above, indexed by the grammar's kind numbers.
+    pub(crate) fn loaded(&'static self) -> Option<&'static Loaded> {
+        let grammar = self.grammar?;
+        Some(
+            grammar
+                .loaded
+                .get_or_init(|| Loaded::new(self, grammar.load.into())),
+        )
+    }
+}
+
+/// A grammar that is loaded on first use.
+pub(crate) struct Grammar {
+    load: LanguageFn,
+    loaded: OnceLock<Loaded>,
+}
+
+impl Grammar {
+    pub const fn new(load: LanguageFn) -> Self {
+        let loaded = OnceLock::new();
+        Self { load, loaded }
+    }
+}
+
+pub(crate) struct Loaded {
+    pub grammar: tree_sitter::Language,
+    rules: Vec<Rule>,
+}
+
+/// What the tables say about one kind.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Rule {
+    pub definition: Option<&'static Definition>,
+    pub container: Option<&'static Container>,
+    pub wrapper: bool,
+    pub transparent: bool,
+    pub clause: bool,
+    pub function: bool,
+    pub decorator: bool,
+    pub comment: bool,
+}
+
+impl Loaded {
+    fn new(language: &'static Language, grammar: tree_sitter::Language) -> Self {
+        let rule = |id| {
+            let kind = grammar
+                .node_kind_for_id(id)
+                .filter(|_| grammar.node_kind_is_named(id))?;
+            Some(Rule {
+                definition: language
+                    .definitions
+                    .iter()
+                    .find(|it| it.kinds.contains(&kind)),
+                container: language
+                    .containers
+                    .iter()
+                    .find(|it| it.kinds.contains(&kind)),
+                wrapper: language.wrappers.contains(&kind),
+                transparent: language.transparent.contains(&kind),
+                clause: language.clauses.contains(&kind),
+                function: language.functions.contains(&kind),
+                decorator: language.decorators.contains(&kind),
+                comment: language.comments.contains(&kind),
+            })
+        };
+        let ids = 0..grammar.node_kind_count() as u16;
+        let rules = ids.map(|id| rule(id).unwrap_or_default()).collect();
+        Self { grammar, rules }
+    }
+
+    pub fn rule(&self, node: Node) -> Rule {
+        // Only the kind ERROR lies past the table. Definitions inside one are still listed.
+        let error = Rule {
+            container: Some(&Container::WHOLE),
+            ..Rule::default()
+        };
+        self.rules
+            .get(usize::from(node.kind_id()))
+            .copied()
+            .unwrap_or(error)
+    }
+
+    pub fn kind(&self, id: u16) -> &str {
+        self.grammar.node_kind_for_id(id).unwrap_or("ERROR")
+    }
+}
+
+/// What a node is to a programmer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    File,
+    Function,
+    Class,
+    /// A named block that is not code: a heading, a table, a CSS rule, a template block.
+    Section,
+    /// Named at module or class level only.
+    Variable,
+    /// A key, a field, or an element with an `id`.
+    Key,
+    /// An item of a list in a data file. It has no name, but its keys are its own.
+    Item,
+    Statement,
+    /// An item of a list in code.
+    Element,
+    Paragraph,
+    /// Literal text in markup, which merges with the text beside it.
+    Text,
+    Clause,
+    /// Any other node of the grammar.
+    Part,
+}
+
+impl Role {
+    /// Whether blank lines usually set it apart.
+    pub(crate) fn is_spaced(self) -> bool {
+        matches!(
+            self,
+            Self::Function | Self::Class | Self::Section | Self::Paragraph
+        )
+    }
+}
+
+/// How white space between members matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Code,
+    /// Between members on one line it is content.
+    Markup,
+    /// Blank lines separate blocks, and a heading takes in whatever follows it.
+    Prose,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Interior {
+    Code,
+    /// Not code, but indented with it: a docstring, a block comment.
+    Moves,
+    /// White space is data.
+    Verbatim,
+}
+
+pub(crate) enum Check {
+    /// A parser that is stricter than the grammar and has the last word.
+    Strict(fn(&str) -> Vec<Problem>),
+    /// What is wrong with one node, over and above the grammar's own errors.
+    Tree(fn(Node, &str) -> Option<Problem>),
+}
+
+pub(crate) enum Naming<'t> {
+    Name(Cow<'t, str>),
+    /// No name, but a better word for it than its kind.
+    Label(Cow<'t, str>),
+    Nothing,
+}
+
+/// Kinds of member that have a name or a role.
+pub(crate) struct Definition {
+    pub kinds: Kinds,
+    pub role: Role,
+    pub name: for<'t> fn(Node, &'t str) -> Naming<'t>,
+    /// The child that holds its value.
+    pub value: for<'t> fn(Node<'t>) -> Option<Node<'t>>,
+    /// For a heading: it holds the members after it, up to one of this level or a lower one.
+    pub level: fn(Node) -> Option<usize>,
+    /// Whether the name is unique in its file, so that an ID may leave out its ancestors.
+    pub unique: bool,
+}
+
+impl Definition {
+    /// Named by its `name` field.
+    pub const fn new(kinds: Kinds, role: Role) -> Self {
+        Self {
+            kinds,
+            role,
+            name: |node, text| name_from(node.child_by_field_name("name"), text),
+            value: |node| node.child_by_field_name("value"),
+            level: |_| None,
+            unique: false,
+        }
+    }
+
+    pub const fn unnamed(kinds: Kinds, role: Role) -> Self {
+        Self {
+            name: |_, _| Naming::Nothing,
+            ..Self::new(kinds, role)
+        }
+    }
+}
+
+/// Kinds whose children, or a run of them, are members that can be inserted and deleted.
+pub(crate) struct Container {
+    pub kinds: Kinds,
+    /// The members follow the first child of one of these kinds. If empty, they start at once.
+    pub open: Kinds,
+    /// They stop at a child of one of these kinds.
+    pub until: Kinds,
+    /// Children that extend the opening, like a YAML anchor.
+    pub header: Kinds,
+    /// If not empty, a node with any other member is no container.
+    pub only: Kinds,
+    pub separator: Separator,
+    pub shape: Shape,
+    pub flow: Flow,
+    /// The role of a member that is no definition.
+    pub member: Role,
+    /// What stands in for the last member, where there must be one.
+    pub filler: Option<&'static str>,
+    /// Gets the node, and whether it is the value of a named node.
+    pub when: fn(Node, bool) -> bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Separator {
+    Line,
+    /// A line break, or `;` within a line.
+    Semicolon,
+    Comma,
+    /// A comma, which a lone member needs too.
+    TupleComma,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// A closing token ends it.
+    Closed,
+    /// Indentation ends it.
+    Indented,
+    /// Indentation ends it, and the first member may share the opening's line, as after `- `.
+    Hanging,
+    /// The next header ends it, and its members are not indented.
+    Flat,
+}
+
+impl Container {
+    pub const WHOLE: Self = Self {
+        kinds: &[],
+        open: &[],
+        until: &[],
+        header: &[],
+        only: &[],
+        separator: Separator::Line,
+        shape: Shape::Flat,
+        flow: Flow::Code,
+        member: Role::Statement,
+        filler: None,
+        when: |_, _| true,
+    };
+
+    pub const fn between(kinds: Kinds, open: Kinds, until: Kinds) -> Self {
+        Self {
+            kinds,
+            open,
+            until,
+            shape: Shape::Closed,
+            ..Self::WHOLE
+        }
+    }
+
+    pub const fn braces(kinds: Kinds) -> Self {
+        Self::between(kinds, &["{"], &["}"])
+    }
+
+    /// Brackets of any sort around members with commas between them.
+    pub const fn list(kinds: Kinds, member: Role) -> Self {
+        let brackets = Self::between(kinds, &["{", "[", "("], &["}", "]", ")"]);
+        Self {
+            separator: Separator::Comma,
+            member,
+            ..brackets
+        }
+    }
+
+    pub fn has_commas(&self) -> bool {
+        matches!(self.separator, Separator::Comma | Separator::TupleComma)
+    }
+}
+
+pub(crate) fn text_of<'t>(node: Node, text: &'t str) -> &'t str {
+    text.get(node.byte_range()).unwrap_or("")
+}
+
+pub(super) fn name_from<'t>(node: Option<Node>, text: &'t str) -> Naming<'t> {
+    match node.map(|node| text_of(node, text)) {
+        Some(name) if !name.is_empty() => Naming::Name(name.into()),
+        _ => Naming::Nothing,
+    }
+}
+
+/// A key's name: its text without quotes, on one line.
+pub(super) fn key_from<'t>(node: Option<Node>, text: &'t str) -> Naming<'t> {
+    match node.map(|node| unquoted(text_of(node, text))) {
+        Some(key) if key.contains('\n') => Naming::Name(crate::lines::collapse(key).into()),
+        Some(key) if !key.is_empty() => Naming::Name(key.into()),
+        _ => Naming::Nothing,
+    }
+}
+
+/// An empty key keeps its quotes, so that it still has a name.
+pub(super) fn unquoted(key: &str) -> &str {
+    let inside = |quote| key.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"')
+        .or_else(|| inside('\''))
+        .filter(|inside| !inside.is_empty())
+        .unwrap_or(key)
+}
+
+pub(super) fn child_of_kind<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
+    node.children(&mut node.walk())
+        .find(|child| child.kind() == kind)
+}

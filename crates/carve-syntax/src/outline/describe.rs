@@ -1,0 +1,150 @@
+//! What one node of the grammar is to a programmer, going by its language's tables.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use crate::language::{Definition, Naming, Role};
+use crate::lines;
+use crate::syntax::Layer;
+
+pub(super) struct Description<'t> {
+    /// The node inside any wrappers.
+    pub core: Node<'t>,
+    pub definition: Option<&'static Definition>,
+    pub value: Option<Node<'t>>,
+    pub naming: Naming<'t>,
+    pub role: Role,
+}
+
+/// `plain` is the role of a node that defines nothing. `local` says that it is inside a function.
+pub(super) fn describe<'t>(
+    layer: &Layer,
+    text: &'t str,
+    node: Node<'t>,
+    plain: Role,
+    local: bool,
+) -> Description<'t> {
+    let core = unwrap(layer, node);
+    let Some(definition) = layer.rules.rule(core).definition else {
+        return Description {
+            core,
+            definition: None,
+            value: None,
+            naming: Naming::Nothing,
+            role: plain,
+        };
+    };
+    let value = (definition.value)(core);
+    let holds_function = value.is_some_and(|value| layer.rules.rule(value).function);
+    let (naming, role) = match ((definition.name)(core, text), definition.role) {
+        (name @ Naming::Name(_), Role::Variable | Role::Key) if holds_function => {
+            (name, Role::Function)
+        }
+        (Naming::Name(_), Role::Variable) if local => (Naming::Nothing, plain),
+        (name @ Naming::Name(_), role) => (name, role),
+        (other, Role::Function | Role::Class | Role::Section | Role::Variable | Role::Key) => {
+            (other, plain)
+        }
+        (other, role) => (other, role),
+    };
+    Description {
+        core,
+        definition: Some(definition),
+        value,
+        naming,
+        role,
+    }
+}
+
+/// The one definition that `node` wraps, or `node` itself.
+fn unwrap<'t>(layer: &Layer, node: Node<'t>) -> Node<'t> {
+    if !layer.rules.rule(node).wrapper {
+        return node;
+    }
+    let mut cursor = node.walk();
+    let mut wrapped = node.named_children(&mut cursor).filter(|child| {
+        let rule = layer.rules.rule(*child);
+        rule.wrapper || rule.definition.is_some()
+    });
+    match (
+        wrapped.next().map(|only| unwrap(layer, only)),
+        wrapped.next(),
+    ) {
+        (Some(core), None) if layer.rules.rule(core).definition.is_some() => core,
+        _ => node,
+    }
+}
+
+/// The ranges of a definition's decorators and of its `export`.
+pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2] {
+    const DECORATORS: usize = 0;
+    const EXPORT: usize = 1;
+    let mut leads = [0..0, 0..0];
+    let mut current: Option<usize> = None;
+    let mut cursor = outer.walk();
+    let mut in_core = outer == core;
+    let mut more = cursor.goto_first_child();
+    while more {
+        let child = cursor.node();
+        let rule = layer.rules.rule(child);
+        if let Some(lead) = current {
+            leads[lead].end = child.start_byte();
+        }
+        if !in_core && child.byte_range().contains(&core.start_byte()) {
+            (in_core, current) = (child == core, None);
+            more = cursor.goto_first_child();
+            continue;
+        }
+        current = match child.kind() {
+            _ if rule.decorator => Some(DECORATORS),
+            kind if layer.language.export_keywords.contains(&kind) => Some(EXPORT),
+            // The flags of `declare -r` go with it.
+            _ if rule.comment || !in_core && current.is_some() => current,
+            _ => break,
+        };
+        if let Some(lead) = current.filter(|&lead| leads[lead].end == 0) {
+            leads[lead] = child.byte_range();
+        }
+        more = cursor.goto_next_sibling();
+    }
+    leads
+}
+
+/// The range of `node` without the white space and comments that grammars leave at its ends.
+///
+/// A node that `ends_by_indent` keeps the comment on its last line, and those indented under it.
+pub(super) fn own_range(
+    layer: &Layer,
+    text: &str,
+    node: Node,
+    ends_by_indent: bool,
+) -> Range<usize> {
+    let start =
+        lines::skip_space(text, text.floor_char_boundary(node.start_byte())).min(node.end_byte());
+    let trim = |end: usize| lines::skip_space_back(text, text.ceil_char_boundary(end)).max(start);
+    let mut end = trim(node.end_byte());
+    let mut comments = Vec::new();
+    while end > start {
+        let last = node.descendant_for_byte_range(end - 1, end).unwrap_or(node);
+        // In code without semicolons, one that starts a line guards the statement after it.
+        let guards_next = || {
+            last.kind() == ";" && lines::starts_line(text, end - 1) && !lines::ends_line(text, end)
+        };
+        if layer.rules.rule(last).comment {
+            comments.push(last.start_byte()..end);
+        } else if end - 1 == start || !guards_next() {
+            break;
+        }
+        end = trim(last.start_byte());
+    }
+    if ends_by_indent && !comments.is_empty() && !lines::on_one_line(text, start, end) {
+        let column = |offset| offset - lines::line_start(text, offset);
+        let own = comments
+            .iter()
+            .rev()
+            .take_while(|it| column(it.start) > column(start));
+        end = own.last().map_or(end, |comment| comment.end);
+    }
+    start..end
+}
