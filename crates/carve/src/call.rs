@@ -1,0 +1,59 @@
+//! One call of a tool, from its arguments to the text that a front end sends.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use carve_tools::{Code, Failure, REQUEST_LIMIT, Task, Toolbox};
+use serde_json::{Map, Value};
+
+pub type Arguments = Map<String, Value>;
+
+/// Which of its two renderings a reply or a failure gets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+impl Format {
+    pub fn failure(self, failure: &Failure) -> String {
+        match self {
+            Self::Text => failure.to_string(),
+            Self::Json => serde_json::json!(failure).to_string(),
+        }
+    }
+}
+
+pub struct Call {
+    pub tool: String,
+    pub arguments: Arguments,
+    pub format: Format,
+    pub task: Task,
+}
+
+impl Call {
+    /// Blocks until the reply is rendered. A panic fails this call alone.
+    pub fn run(self, toolbox: &Toolbox) -> Result<String, Failure> {
+        let run = AssertUnwindSafe(|| {
+            let reply = toolbox.call(&self.tool, Value::Object(self.arguments), &self.task)?;
+            Ok(match self.format {
+                Format::Text => reply.text(),
+                Format::Json => reply.json(),
+            })
+        });
+        catch_unwind(run).unwrap_or_else(|_| {
+            let error = format!(
+                "`{}` stopped on a bug in Carve, described on Carve's standard error. \
+                 Check the files before trying again.",
+                self.tool
+            );
+            Err(Failure::new(Code::Io, error))
+        })
+    }
+}
+
+/// The refusal of an input that is over [`REQUEST_LIMIT`].
+pub fn too_large(what: &str) -> Failure {
+    let megabytes = REQUEST_LIMIT >> 20;
+    let error = format!("{what} is over the limit of {megabytes} MB. Send it in smaller parts.");
+    Failure::too_large(REQUEST_LIMIT as u64, error)
+}

@@ -1,0 +1,62 @@
+//! The flags that every command takes, before or after its name.
+
+use std::path::PathBuf;
+
+use carve_tools::Options;
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
+
+use super::switch;
+use crate::call::Format;
+
+pub struct Shared {
+    pub options: Options,
+    pub format: Format,
+}
+
+impl Shared {
+    /// Declared at both levels, since clap's global flags would keep only one level's `--import`s.
+    pub fn flags() -> [Arg; 7] {
+        let path = |name| {
+            Arg::new(name)
+                .long(name)
+                .value_name("PATH")
+                .value_parser(value_parser!(PathBuf))
+        };
+        [
+            path("path").help("The folder or single file to work on [default: the current folder]"),
+            path("file").help("The same as --path, which wins over it"),
+            Arg::new("import")
+                .long("import")
+                .value_name("PATH")
+                .action(ArgAction::Append)
+                .help("Include an ignored file or folder. May be repeated"),
+            switch("json", "Reply in JSON instead of text"),
+            switch("read-only", "Refuse every change"),
+            switch("no-create", "Refuse to create files"),
+            switch("no-delete", "Refuse to delete or move files and folders"),
+        ]
+        .map(|flag| flag.help_heading("Shared options"))
+    }
+
+    pub fn read(before: &ArgMatches, after: &ArgMatches) -> Self {
+        let is_set = |name| before.get_flag(name) || after.get_flag(name);
+        let path = |name| after.get_one::<PathBuf>(name).or(before.get_one(name));
+        let imports = [before, after]
+            .into_iter()
+            .flat_map(|level| level.get_many::<String>("import").into_iter().flatten());
+        let options = Options {
+            path: path("path").or(path("file")).cloned(),
+            imports: imports.cloned().collect(),
+            export_anywhere: false,
+            read_only: is_set("read-only"),
+            no_create: is_set("no-create"),
+            no_delete: is_set("no-delete"),
+        };
+        let format = if is_set("json") {
+            Format::Json
+        } else {
+            Format::Text
+        };
+        Self { options, format }
+    }
+}

@@ -1,0 +1,139 @@
+//! The checks that every request passes first. They keep out web pages and other machines.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, HOST, ORIGIN};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderName, Method, StatusCode};
+use axum::middleware::Next;
+use axum::response::Response;
+use carve_tools::{Code, Failure};
+use constant_time_eq::constant_time_eq;
+
+use super::request::{discard, read_body};
+use super::{JSON, Refusal};
+
+const TOKEN_VARIABLE: &str = "CARVE_TOKEN";
+
+pub enum Guard {
+    /// Only this machine can connect.
+    Loopback,
+    /// Others can, and must show this token.
+    Token(String),
+}
+
+impl Guard {
+    pub fn for_addresses(addresses: &[SocketAddr]) -> Result<Self, Failure> {
+        if addresses.iter().all(|address| is_loopback(address.ip())) {
+            return Ok(Self::Loopback);
+        }
+        let token = std::env::var(TOKEN_VARIABLE).unwrap_or_default();
+        match token.trim() {
+            "" => Err(Failure::forbidden(
+                TOKEN_VARIABLE,
+                format!(
+                    "This --host lets other machines edit your files. Set {TOKEN_VARIABLE} to a \
+                     secret, which clients then send as `Authorization: Bearer SECRET`."
+                ),
+            )),
+            token => Ok(Self::Token(token.to_owned())),
+        }
+    }
+
+    fn admit(&self, method: &Method, headers: &HeaderMap) -> Result<(), Refusal> {
+        match self {
+            Self::Loopback => check_host(headers)?,
+            Self::Token(token) => check_token(headers, token)?,
+        }
+        check_origin(headers)?;
+        if method == Method::POST {
+            check_content_type(headers)?;
+        }
+        Ok(())
+    }
+}
+
+/// The middleware. It also reads the body, so that one size limit holds for every route.
+pub async fn check(
+    State(guard): State<Arc<Guard>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    let (head, body) = request.into_parts();
+    if let Err(refusal) = guard.admit(&head.method, &head.headers) {
+        discard(body).await;
+        return Err(refusal);
+    }
+    let body = read_body(body).await?;
+    Ok(next.run(Request::from_parts(head, body.into())).await)
+}
+
+/// A web page can point its own name at 127.0.0.1 (DNS rebinding), but `Host` still has that name.
+fn check_host(headers: &HeaderMap) -> Result<(), Failure> {
+    if sole(headers, HOST).is_some_and(names_loopback) {
+        return Ok(());
+    }
+    let error = "The Host header must be localhost or a loopback address.";
+    Err(Failure::forbidden("host", error))
+}
+
+fn check_token(headers: &HeaderMap, token: &str) -> Result<(), Refusal> {
+    if let Some((scheme, given)) = sole(headers, AUTHORIZATION).and_then(|it| it.split_once(' '))
+        && scheme.eq_ignore_ascii_case("Bearer")
+        && constant_time_eq(given.trim().as_bytes(), token.as_bytes())
+    {
+        return Ok(());
+    }
+    let error = format!("Send the server's {TOKEN_VARIABLE} as `Authorization: Bearer SECRET`.");
+    let failure = Failure::forbidden(TOKEN_VARIABLE, error);
+    Err(Refusal::new(StatusCode::UNAUTHORIZED, failure))
+}
+
+/// Browsers name the page that made a request. Other clients send no `Origin`.
+fn check_origin(headers: &HeaderMap) -> Result<(), Failure> {
+    let page = sole(headers, ORIGIN).and_then(|origin| origin.strip_prefix("http://"));
+    let is_own = page
+        .zip(sole(headers, HOST))
+        .is_some_and(|(page, host)| page.eq_ignore_ascii_case(host));
+    if is_own || !headers.contains_key(ORIGIN) {
+        return Ok(());
+    }
+    let error = "Requests from another origin's pages are refused.";
+    Err(Failure::forbidden("origin", error))
+}
+
+/// A page may post a form or plain text anywhere, but must ask before it posts JSON.
+fn check_content_type(headers: &HeaderMap) -> Result<(), Refusal> {
+    let media_type = sole(headers, CONTENT_TYPE).and_then(|value| value.split(';').next());
+    if media_type.is_some_and(|media_type| media_type.trim().eq_ignore_ascii_case(JSON)) {
+        return Ok(());
+    }
+    let error = format!("A POST needs the header `Content-Type: {JSON}`.");
+    let failure = Failure::new(Code::InvalidRequest, error);
+    Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, failure))
+}
+
+/// A header's value, unless it is absent, repeated or not text.
+fn sole(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    let mut values = headers.get_all(name).iter();
+    match (values.next(), values.next()) {
+        (Some(value), None) => value.to_str().ok(),
+        _ => None,
+    }
+}
+
+/// Any port will do, since a forwarded port differs from the server's own.
+fn names_loopback(host: &str) -> bool {
+    let Ok(authority) = host.parse::<Authority>() else {
+        return false;
+    };
+    let name = authority.host().trim_matches(['[', ']']);
+    !host.contains('@')
+        && (name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(is_loopback))
+}
+
+fn is_loopback(address: IpAddr) -> bool {
+    address.to_canonical().is_loopback()
+}
