@@ -110,8 +110,18 @@ impl Document {
         self.lines().point(offset)
     }
 
-    /// The text of the line that holds `offset`.
-    pub fn line_at(&self, offset: usize) -> &str {
+    /// The line that holds `offset` without its indentation, or the part of a long line around it.
+    pub fn excerpt(&self, offset: usize) -> String {
+        const REACH: usize = 160;
+        let text = self.text();
+        let near = text.floor_char_boundary(offset.saturating_sub(REACH))
+            ..text.ceil_char_boundary(offset + REACH);
+        lines::line_at(&text[near.clone()], offset - near.start)
+            .trim()
+            .to_owned()
+    }
+
+    pub(crate) fn line_at(&self, offset: usize) -> &str {
         lines::line_at(self.text(), offset)
     }
 

@@ -73,10 +73,15 @@ impl<'d> Node<'d> {
         }
     }
 
+    /// The kind of its outermost wrapper, or else its own. For a file, the grammar's root.
+    pub fn outer_kind(self) -> &'static str {
+        self.own_entry()
+            .map_or(self.kind(), |entry| self.kind_name(entry.outer_kind))
+    }
+
     /// Whether it, or a wrapper around it, is of this kind.
     pub fn is_kind(self, kind: &str) -> bool {
-        self.kind() == kind
-            || self.part.is_none() && self.kind_name(self.entry().outer_kind) == kind
+        self.kind() == kind || self.outer_kind() == kind
     }
 
     fn kind_name(self, id: u16) -> &'static str {
@@ -147,7 +152,7 @@ impl<'d> Node<'d> {
     }
 
     /// Where the definition proper starts, after its decorators and `export`.
-    pub(crate) fn head(self) -> usize {
+    pub fn head(self) -> usize {
         let leads = self
             .own_entry()
             .map(|entry| entry.decorators.range().end.max(entry.export.range().end));
@@ -171,6 +176,9 @@ impl<'d> Node<'d> {
 
     /// Its header on one line, or else its first line. Decorators are left out.
     pub fn signature(self) -> String {
+        if self.role() == Role::File {
+            return String::new();
+        }
         let text = self.document.text();
         let export = self.own_entry().map_or(0..0, |entry| entry.export.range());
         let start = if !export.is_empty() && export.end == self.head() {
@@ -182,7 +190,7 @@ impl<'d> Node<'d> {
             text[start..self.range().end.max(start)].trim_start(),
             4 * SIGNATURE_LIMIT,
         );
-        let has_header = self.own_body().is_some() && self.role() != Role::File;
+        let has_header = self.own_body().is_some();
         let signature = match source.split_once('\n') {
             Some(_) if has_header => {
                 let header = lines::collapse(lines::prefix(

@@ -1,9 +1,12 @@
 //! Why a call failed, as every front end reports it.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
+use carve_syntax::Point;
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::reply::{TEXT_LIMIT, cut};
 
 /// The closed list of failures. Programs match on these.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -19,6 +22,7 @@ pub enum Code {
     TooLarge,
     Cancelled,
     Io,
+    Internal,
 }
 
 impl Code {
@@ -30,7 +34,7 @@ impl Code {
             Self::Ambiguous | Self::StaleId | Self::Conflict => 409,
             Self::TooLarge => 413,
             Self::SyntaxError | Self::InvalidRequest => 422,
-            Self::Io => 500,
+            Self::Io | Self::Internal => 500,
         }
     }
 }
@@ -41,54 +45,174 @@ pub struct Failure {
     /// What went wrong, and what to do next.
     pub error: String,
     pub code: Code,
+    #[serde(flatten)]
+    pub(crate) details: Box<Details>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub(crate) struct Details {
+    /// False, for a batch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub success: Option<bool>,
+    /// The operation of a batch that is at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub op_index: Option<usize>,
+    /// The IDs that may have been meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<String>>,
+    /// What the node holds now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub errors: Option<Errors>,
     /// The parameter at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parameter: Option<String>,
     /// The flag or rule that forbids the call.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
-    /// The limit that was passed.
+    /// The limit that was passed, in bytes, levels or seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u64>,
 }
 
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Errors {
+    Syntax(Vec<SyntaxError>),
+    Operations(Vec<Failure>),
+}
+
+/// Placed in the file as it would have been.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub(crate) struct SyntaxError {
+    #[serde(rename = "type")]
+    kind: &'static str,
+    message: String,
+    /// From 1.
+    line: usize,
+    /// From 1, in bytes.
+    column: usize,
+    start_point: [usize; 2],
+    end_point: [usize; 2],
+    text: String,
+}
+
+pub(crate) fn point(Point { row, column }: Point) -> [usize; 2] {
+    [row, column]
+}
+
+impl From<carve_syntax::SyntaxError> for SyntaxError {
+    fn from(
+        carve_syntax::SyntaxError {
+            start,
+            end,
+            message,
+            text,
+        }: carve_syntax::SyntaxError,
+    ) -> Self {
+        let (line, column) = (start.row + 1, start.column + 1);
+        Self {
+            kind: "syntax_error",
+            message,
+            line,
+            column,
+            start_point: point(start),
+            end_point: point(end),
+            text,
+        }
+    }
+}
+
+impl fmt::Display for SyntaxError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "line {}, column {}: {}\n  {}",
+            self.line, self.column, self.message, self.text
+        )
+    }
+}
+
 impl Failure {
     pub fn new(code: Code, error: impl Into<String>) -> Self {
+        // It may quote a request, which can be very long.
         Self {
-            error: error.into(),
+            error: cut(&error.into(), 2000, ""),
             code,
-            parameter: None,
-            rule: None,
-            limit: None,
+            details: Box::default(),
         }
+    }
+
+    pub(crate) fn with(mut self, add: impl FnOnce(&mut Details)) -> Self {
+        add(&mut self.details);
+        self
     }
 
     pub fn invalid(parameter: impl Into<String>, error: impl Into<String>) -> Self {
-        Self {
-            parameter: Some(parameter.into()),
-            ..Self::new(Code::InvalidRequest, error)
-        }
+        Self::new(Code::InvalidRequest, error).with(|it| it.parameter = Some(parameter.into()))
+    }
+
+    pub(crate) fn missing(parameter: &str, tool: &str) -> Self {
+        Self::invalid(
+            parameter,
+            format!("{parameter} is required. Call {tool} again with it."),
+        )
     }
 
     pub fn forbidden(rule: impl Into<String>, error: impl Into<String>) -> Self {
-        Self {
-            rule: Some(rule.into()),
-            ..Self::new(Code::Forbidden, error)
-        }
+        Self::new(Code::Forbidden, error).with(|it| it.rule = Some(rule.into()))
     }
 
     pub fn too_large(limit: u64, error: impl Into<String>) -> Self {
-        Self {
-            limit: Some(limit),
-            ..Self::new(Code::TooLarge, error)
+        Self::new(Code::TooLarge, error).with(|it| it.limit = Some(limit))
+    }
+
+    fn write_text(&self, text: &mut String) -> fmt::Result {
+        let Details {
+            op_index,
+            candidates,
+            source,
+            errors,
+            ..
+        } = &*self.details;
+        if let Some(Errors::Operations(failures)) = errors {
+            failures
+                .iter()
+                .try_for_each(|failure| failure.write_text(text))?;
+            return writeln!(text, "No operation was made.");
         }
+        let code = serde_json::to_value(self.code).unwrap_or_default();
+        let operation = op_index.map_or(String::new(), |index| format!("operation {index}: "));
+        writeln!(
+            text,
+            "{}: {operation}{}",
+            code.as_str().unwrap_or(""),
+            self.error
+        )?;
+        if let Some(Errors::Syntax(errors)) = errors {
+            // Later ones mostly follow from the first.
+            errors
+                .iter()
+                .take(3)
+                .try_for_each(|error| writeln!(text, "{error}"))?;
+        }
+        candidates
+            .iter()
+            .flatten()
+            .try_for_each(|id| writeln!(text, "  {id}"))?;
+        source
+            .iter()
+            .try_for_each(|source| writeln!(text, "{source}"))
     }
 }
 
 /// The short text form, for models and people.
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}: {}", self.code, self.error)
+        let mut text = String::new();
+        self.write_text(&mut text)?;
+        f.write_str(&cut(text.trim_end(), TEXT_LIMIT, "Use inspect to read on."))
     }
 }
 

@@ -1,12 +1,20 @@
 //! The one list of tools behind MCP, HTTP and the CLI.
 //!
 //! A front end opens a [`Toolbox`], describes its [`Tool`]s in its own terms, and carries calls.
+//! Each tool is one file with a request type, which gives its schema, and a reply type, which has a
+//! rendering for programs and one for models.
 
+mod advice;
+mod arguments;
 mod failure;
+mod page;
+mod project;
+mod read;
 mod reply;
 mod schema;
 mod tool;
 mod toolbox;
+mod write;
 
 pub use carve_workspace::Task;
 pub use failure::{Code, Failure};
@@ -16,13 +24,35 @@ pub use tool::{Effect, Route, Tool};
 pub use toolbox::{Options, Toolbox};
 
 /// Every tool, in the order in which they are listed.
-pub static TOOLS: &[Tool] = &[];
+pub static TOOLS: &[Tool] = &[
+    Tool::of::<read::Subtree>(),
+    Tool::of::<read::Ancestors>(),
+    Tool::of::<read::Inspect>(),
+    Tool::of::<read::Search>(),
+    Tool::of::<read::FindReferences>(),
+    Tool::of::<read::ErrorLocate>(),
+    Tool::of::<read::TsQuery>(),
+    Tool::of::<write::Insert>(),
+    Tool::of::<write::Update>(),
+    Tool::of::<write::Delete>(),
+    Tool::of::<write::Move>(),
+    Tool::of::<write::Batch>(),
+    Tool::of::<project::Import>(),
+    Tool::of::<project::Serialize>(),
+    Tool::of::<read::Validate>(),
+    Tool::of::<project::Status>(),
+    Tool::of::<project::Guide>(),
+];
 
 /// What an MCP client tells its model about this server.
-pub const INSTRUCTIONS: &str = "";
+pub const INSTRUCTIONS: &str = "\
+Read and edit code by name instead of by file. IDs: `path/file.py::Class::method`, `config.json::key`, \
+`file.py:42` (the statement on that line), `Class::method` (anywhere in the project), `.` (the root). \
+Find with search or subtree, read with inspect, and change a line with update and old_text. \
+Snippets may have any indentation. Edits are syntax-checked and on disk at once.";
 
 /// The usage guide, in Markdown.
-pub const GUIDE: &str = "";
+pub const GUIDE: &str = include_str!("guide.md");
 
 /// The largest request that a front end accepts, in bytes.
 pub const REQUEST_LIMIT: usize = 32 << 20;

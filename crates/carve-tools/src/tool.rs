@@ -1,6 +1,28 @@
-//! What a front end knows about a tool.
+//! A tool: what its author writes, and what a front end knows about it.
 
-use crate::Schema;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::reply::Render;
+use crate::toolbox::Context;
+use crate::{Failure, Reply, Schema, arguments, schema};
+
+/// A tool is its request type. Comments on the fields describe the parameters.
+pub(crate) trait Request: DeserializeOwned + JsonSchema {
+    type Reply: Render + 'static;
+
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const ROUTE: Route;
+    const EFFECT: Effect = Effect::Reads;
+    const FOR_MODELS: bool = true;
+    const POSITIONAL: &[&str];
+
+    fn run(self, context: &Context) -> Result<Self::Reply, Failure>;
+}
+
+type Runner = fn(&Context, Value) -> Result<Box<dyn Reply>, Failure>;
 
 /// One tool, described for every front end.
 pub struct Tool {
@@ -14,8 +36,25 @@ pub struct Tool {
     pub positional: &'static [&'static str],
     /// Flat: no `$ref` and no unions.
     pub request_schema: fn() -> Schema,
-    /// Refers to named types as `#/components/schemas/NAME`, and adds them to the generator.
-    pub reply_schema: fn(&mut schemars::SchemaGenerator) -> schemars::Schema,
+    /// Adds the named types that it refers to to the generator.
+    pub reply_schema: fn(&mut SchemaGenerator) -> schemars::Schema,
+    pub(crate) run: Runner,
+}
+
+impl Tool {
+    pub(crate) const fn of<R: Request>() -> Self {
+        Self {
+            name: R::NAME,
+            description: R::DESCRIPTION,
+            route: R::ROUTE,
+            effect: R::EFFECT,
+            for_models: R::FOR_MODELS,
+            positional: R::POSITIONAL,
+            request_schema: schema::flat::<R>,
+            reply_schema: |generator| generator.subschema_for::<R::Reply>(),
+            run: |context, arguments| Ok(Box::new(arguments::parse::<R>(arguments)?.run(context)?)),
+        }
+    }
 }
 
 /// Where HTTP serves a tool.
@@ -29,8 +68,16 @@ pub enum Route {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Reads,
+    /// Writes only when a parameter asks for it, and removes nothing.
+    MayAdd,
     /// Writes, but removes nothing.
     Adds,
     /// May replace or remove what was there.
     Destroys,
+}
+
+impl Effect {
+    pub(crate) fn always_writes(self) -> bool {
+        matches!(self, Self::Adds | Self::Destroys)
+    }
 }

@@ -46,7 +46,7 @@ impl Call {
                  Check the files before trying again.",
                 self.tool
             );
-            Err(Failure::new(Code::Io, error))
+            Err(Failure::new(Code::Internal, error))
         })
     }
 }

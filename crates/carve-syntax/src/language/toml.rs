@@ -95,7 +95,7 @@ fn mask(text: &str, masked: &mut [u8]) {
                         brackets.push(kind)
                     }
                     TokenKind::RightCurlyBracket | TokenKind::RightSquareBracket => {
-                        drop(brackets.pop())
+                        _ = brackets.pop()
                     }
                     _ => {}
                 }

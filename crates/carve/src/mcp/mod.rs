@@ -170,7 +170,7 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
     let hints = ToolAnnotations::new().read_only(tool.effect == Effect::Reads);
     let hints = match tool.effect {
         Effect::Reads => hints,
-        Effect::Adds => hints.destructive(false),
+        Effect::MayAdd | Effect::Adds => hints.destructive(false),
         Effect::Destroys => hints.destructive(true),
     };
     let (name, description) = (tool.name.to_owned(), tool.description.to_owned());

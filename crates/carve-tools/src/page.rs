@@ -1,0 +1,65 @@
+//! Long lists, a part at a time.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::reply::{TEXT_LIMIT, cut};
+
+#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
+pub(crate) struct Page {
+    pub limit: Option<usize>,
+    pub offset: Option<usize>,
+}
+
+/// Which part of a list a reply holds.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Window {
+    pub offset: usize,
+    pub total: usize,
+}
+
+impl Page {
+    pub fn of<T>(self, mut items: Vec<T>) -> (Vec<T>, Window) {
+        let window = Window {
+            offset: self.offset.unwrap_or(0).min(items.len()),
+            total: items.len(),
+        };
+        items.drain(..window.offset);
+        items.truncate(self.limit.unwrap_or(usize::MAX));
+        (items, window)
+    }
+}
+
+impl Window {
+    /// One row for each item, between `head` and `foot`, as many as fit in a text reply.
+    pub fn render(
+        self,
+        head: &str,
+        rows: impl Iterator<Item = String>,
+        noun: &str,
+        foot: &str,
+    ) -> String {
+        let room = TEXT_LIMIT.saturating_sub(foot.len() + 100);
+        let mut text = head.to_owned();
+        let mut next = self.offset;
+        for row in rows {
+            if text.len() + row.len() >= room && next > self.offset {
+                break;
+            }
+            text += &cut(
+                &row,
+                room.saturating_sub(text.len() + 1),
+                "The JSON reply has it all.",
+            );
+            text.push('\n');
+            next += 1;
+        }
+        if next < self.total {
+            text += &format!(
+                "… {} more {noun}. Call again with offset={next}.\n",
+                self.total - next
+            );
+        }
+        text + foot
+    }
+}

@@ -1,0 +1,22 @@
+//! The tools that only look.
+
+mod ancestors;
+mod error_locate;
+mod find_references;
+mod inspect;
+mod search;
+mod subtree;
+mod ts_query;
+mod validate;
+
+pub(crate) use ancestors::Ancestors;
+pub(crate) use error_locate::ErrorLocate;
+pub(crate) use find_references::FindReferences;
+pub(crate) use inspect::Inspect;
+pub(crate) use search::Search;
+pub(crate) use subtree::Subtree;
+pub(crate) use ts_query::TsQuery;
+pub(crate) use validate::Validate;
+
+const FOLDER: &str = "directory";
+const FILE: &str = "file";

@@ -1,0 +1,121 @@
+//! `batch`: several operations as one change.
+
+use carve_workspace::Operation;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Common, Delete, Difference, Effect, Insert, Move, Single, Update, apply};
+use crate::failure::Errors;
+use crate::reply::{Render, cut};
+use crate::tool::Request;
+use crate::toolbox::Context;
+use crate::{Failure, Route, Schema, arguments, schema};
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Batch {
+    operations: Vec<Call>,
+    #[serde(flatten)]
+    common: Common,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Call {
+    tool: Kind,
+    /// That tool's parameters
+    kwargs: Map<String, Value>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Insert,
+    Update,
+    Delete,
+    Move,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Results {
+    success: bool,
+    results: Vec<Effect>,
+    #[serde(flatten)]
+    difference: Difference,
+}
+
+impl Request for Batch {
+    type Reply = Results;
+
+    const NAME: &str = "batch";
+    const DESCRIPTION: &str = "Make several changes, in any files, all or none. Every ID refers to the state before the batch.";
+    const ROUTE: Route = Route::Post("/tree/batch");
+    const EFFECT: crate::Effect = crate::Effect::Destroys;
+    const POSITIONAL: &[&str] = &["operations"];
+
+    fn run(self, context: &Context) -> Result<Results, Failure> {
+        let mut schemas: [Option<Schema>; 4] = Default::default();
+        let (mut operations, mut failures) = (Vec::new(), Vec::new());
+        for (index, Call { tool, kwargs }) in self.operations.into_iter().enumerate() {
+            let parse = match tool {
+                Kind::Insert => parse::<Insert>,
+                Kind::Update => parse::<Update>,
+                Kind::Delete => parse::<Delete>,
+                Kind::Move => parse::<Move>,
+            };
+            match parse(&mut schemas[tool as usize], kwargs) {
+                Ok((_, own)) if own.dry_run && !self.common.dry_run => {
+                    failures.push((
+                        index,
+                        Failure::invalid(
+                            "dry_run",
+                            "One operation cannot be a dry run. Put dry_run on the batch.",
+                        ),
+                    ));
+                }
+                Ok((operation, _)) => operations.push(operation),
+                Err(failure) => failures.push((index, failure)),
+            }
+        }
+        let applied = if failures.is_empty() {
+            apply(context, &operations, &self.common)
+        } else {
+            Err(failures)
+        };
+        let (results, difference) = applied.map_err(summarize)?;
+        Ok(Results {
+            success: true,
+            results,
+            difference,
+        })
+    }
+}
+
+fn parse<R: Request + Single>(
+    schema: &mut Option<Schema>,
+    kwargs: Map<String, Value>,
+) -> Result<(Operation, Common), Failure> {
+    arguments::parse_with::<R>(
+        schema.get_or_insert_with(schema::flat::<R>),
+        Value::Object(kwargs),
+    )?
+    .into_operation()
+}
+
+/// The first failure, carrying all of them.
+fn summarize(failures: Vec<(usize, Failure)>) -> Failure {
+    let all: Vec<_> = failures
+        .into_iter()
+        .map(|(index, failure)| failure.with(|it| it.op_index = Some(index)))
+        .collect();
+    all[0]
+        .clone()
+        .with(|it| (it.success, it.errors) = (Some(false), Some(Errors::Operations(all))))
+}
+
+impl Render for Results {
+    fn render(&self) -> String {
+        let effects = Vec::from_iter(self.results.iter().map(Effect::render)).join("\n");
+        self.difference
+            .render(&cut(&effects, 4000, "All were made."))
+    }
+}

@@ -1,0 +1,76 @@
+//! Parsed files. The text just read from disk is the key, so an entry is never stale.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex};
+
+use carve_syntax::{Document, Limit, Source};
+
+use crate::path::WorkspacePath;
+use crate::workspace::lock;
+
+/// Bytes of source whose outlines are kept. Text and outline take about three times this.
+const OUTLINE_BUDGET: usize = 64 << 20;
+/// Bytes of source whose syntax trees are kept. The trees take about 23 times this.
+const TREE_BUDGET: usize = 2 << 20;
+
+#[derive(Default)]
+pub(crate) struct Cache(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    documents: HashMap<WorkspacePath, Arc<Document>>,
+    bytes: usize,
+    /// Those that may hold trees, with the most recently used last.
+    with_trees: VecDeque<Arc<Document>>,
+    tree_bytes: usize,
+}
+
+impl Cache {
+    pub fn parse(&self, path: &WorkspacePath, source: Source) -> Result<Arc<Document>, Limit> {
+        let known = lock(&self.0).documents.get(path).cloned();
+        let document = match known.filter(|known| *known.source() == source) {
+            Some(known) => known,
+            None => Arc::new(Document::parse(path.as_str(), source)?),
+        };
+        self.keep(path, document.clone());
+        Ok(document)
+    }
+
+    pub fn keep(&self, path: &WorkspacePath, document: Arc<Document>) {
+        let size = document.text().len();
+        let mut state = lock(&self.0);
+        if state.bytes + size > OUTLINE_BUDGET && !state.documents.contains_key(path) {
+            // A scan of a project this large would push out each file before its next use anyway.
+            let victim = state.documents.keys().next().cloned();
+            state.bytes -= victim
+                .and_then(|path| state.documents.remove(&path))
+                .map_or(0, |it| it.text().len());
+        }
+        let old = state.documents.insert(path.clone(), document.clone());
+        state.bytes = state.bytes + size - old.as_ref().map_or(0, |old| old.text().len());
+
+        let old_position = old.and_then(|old| {
+            state
+                .with_trees
+                .iter()
+                .rposition(|it| Arc::ptr_eq(it, &old))
+        });
+        let replaced = old_position.and_then(|at| state.with_trees.remove(at));
+        state.tree_bytes =
+            state.tree_bytes + weight(&document) - replaced.as_deref().map_or(0, weight);
+        state.with_trees.push_back(document);
+        let mut pushed_out = Vec::new();
+        while state.tree_bytes > TREE_BUDGET && state.with_trees.len() > 1 {
+            pushed_out.extend(state.with_trees.pop_front());
+            state.tree_bytes -= pushed_out.last().map_or(0, |it| weight(it));
+        }
+        // Freeing a tree is slow, so others must not wait for it.
+        drop(state);
+        pushed_out.iter().for_each(|document| document.drop_trees());
+    }
+}
+
+/// Even an empty file's tree takes room.
+fn weight(document: &Document) -> usize {
+    document.text().len().max(1 << 10)
+}

@@ -1,0 +1,67 @@
+//! Paths as IDs spell them.
+
+use std::fmt;
+use std::path::{Component, Path};
+
+/// A path inside the workspace, with `/` on every system and no `.` or `..`. The root is empty.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct WorkspacePath(String);
+
+impl WorkspacePath {
+    /// `None` if `relative` climbs out of this folder's workspace, or is not Unicode.
+    pub(crate) fn join(&self, relative: impl AsRef<Path>) -> Option<Self> {
+        let mut names: Vec<_> = self.names().collect();
+        for component in relative.as_ref().components() {
+            match component {
+                Component::Normal(name) => names.push(name.to_str()?),
+                Component::CurDir => {}
+                Component::ParentDir => drop(names.pop()?),
+                Component::RootDir | Component::Prefix(_) => return None,
+            }
+        }
+        Some(Self(names.join("/")))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
+        self.0.split('/').filter(|name| !name.is_empty())
+    }
+
+    pub fn name(&self) -> &str {
+        self.names().next_back().unwrap_or(".")
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        (!self.is_root()).then(|| {
+            Self(
+                self.0
+                    .rsplit_once('/')
+                    .map_or("", |(folder, _)| folder)
+                    .to_owned(),
+            )
+        })
+    }
+
+    /// Whether `other` is this path or lies under it.
+    pub fn holds(&self, other: &Self) -> bool {
+        self.is_root()
+            || other
+                .0
+                .strip_prefix(&self.0)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+}
+
+/// Its ID.
+impl fmt::Display for WorkspacePath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_root() { "." } else { &self.0 })
+    }
+}

@@ -1,0 +1,434 @@
+//! From operations to one change. All their IDs refer to the state before any of them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use carve_syntax::{
+    Clipping, Document, Edit, EditError, Language, LookupError, Outcome, Place, Side, Source,
+};
+
+use crate::change::{Change, Step};
+use crate::error::{Error, Result};
+use crate::lookup::{Located, Target};
+use crate::operation::{Operation, Position};
+use crate::path::WorkspacePath;
+use crate::view::View;
+
+pub struct Plan {
+    pub change: Change,
+    /// One for each operation.
+    pub results: Vec<Done>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Done {
+    pub outcome: Outcome,
+    /// Of a new file.
+    pub language: Option<&'static Language>,
+}
+
+/// An operation that cannot be done.
+#[derive(Debug)]
+pub struct Fault {
+    pub operation: usize,
+    pub error: Error,
+}
+
+/// An edit inside a file, with the node that it is about.
+struct Inside<'o> {
+    operation: usize,
+    at: Located,
+    what: What<'o>,
+}
+
+enum What<'o> {
+    Insert(Side, &'o str),
+    Paste(Side, Clipping),
+    Update(&'o str),
+    Replace { old_text: &'o str, snippet: &'o str },
+    Delete,
+}
+
+impl Inside<'_> {
+    fn edit(&self) -> Edit<'_> {
+        let node = self.at.node();
+        match self.what {
+            What::Insert(side, snippet) => Edit::Insert {
+                place: Place { side, node },
+                snippet,
+            },
+            What::Paste(side, ref clipping) => Edit::Paste {
+                place: Place { side, node },
+                clipping,
+            },
+            What::Update(snippet) => Edit::Update { node, snippet },
+            What::Replace { old_text, snippet } => Edit::Replace {
+                node,
+                old_text,
+                snippet,
+            },
+            What::Delete => Edit::Delete { node },
+        }
+    }
+}
+
+struct Planner<'v, 'o> {
+    view: &'v View<'v>,
+    operation: usize,
+    files: BTreeMap<WorkspacePath, Vec<Inside<'o>>>,
+    steps: Vec<(usize, Step)>,
+    results: Vec<Done>,
+}
+
+impl View<'_> {
+    /// Fails with every operation whose IDs are wrong, or else with one for each file.
+    pub fn plan(&self, operations: &[Operation]) -> Result<Plan, Vec<Fault>> {
+        let results = vec![Done::default(); operations.len()];
+        let mut planner = Planner {
+            view: self,
+            operation: 0,
+            files: BTreeMap::new(),
+            steps: Vec::new(),
+            results,
+        };
+        let mut faults = Vec::new();
+        for (index, operation) in operations.iter().enumerate() {
+            planner.operation = index;
+            faults.extend(planner.add(operation).err().map(|error| Fault {
+                operation: index,
+                error,
+            }));
+        }
+        if faults.is_empty() {
+            let files = std::mem::take(&mut planner.files);
+            faults.extend(
+                files
+                    .into_iter()
+                    .filter_map(|(path, edits)| planner.edit_file(path, &edits).err()),
+            );
+        }
+        if !faults.is_empty() {
+            faults.sort_by_key(|fault| fault.operation);
+            return Err(faults);
+        }
+        let (operations, steps): (Vec<_>, _) = planner.steps.into_iter().unzip();
+        let change = Change { steps };
+        self.workspace.permit(&change).map_err(|(step, error)| {
+            vec![Fault {
+                operation: operations[step],
+                error,
+            }]
+        })?;
+        Ok(Plan {
+            change,
+            results: planner.results,
+        })
+    }
+}
+
+impl<'o> Planner<'_, 'o> {
+    fn add(&mut self, operation: &'o Operation) -> Result<()> {
+        self.view.check_cancelled()?;
+        match operation {
+            Operation::Insert {
+                parent,
+                position,
+                snippet,
+            } => {
+                let (side, at) = self.place(parent, position)?;
+                self.inside(at, What::Insert(side, snippet));
+            }
+            Operation::Create {
+                folder,
+                name,
+                content,
+                language,
+            } => self.create(folder, name, content, *language)?,
+            Operation::Update {
+                id,
+                snippet,
+                old_text,
+                expected_hash,
+            } => {
+                let target = self.target(id, expected_hash.as_deref())?;
+                let no_text = || {
+                    Error::invalid(
+                        "node_id",
+                        format!("{id} is a folder. Update a file or a node in one."),
+                    )
+                };
+                let at = self.view.locate(&target)?.ok_or_else(no_text)?;
+                self.inside(
+                    at,
+                    old_text
+                        .as_ref()
+                        .map_or(What::Update(snippet), |old_text| What::Replace {
+                            old_text,
+                            snippet,
+                        }),
+                );
+            }
+            Operation::Delete { id, expected_hash } => {
+                match self.target(id, expected_hash.as_deref())? {
+                    Target::Node(at) => self.inside(at, What::Delete),
+                    Target::File(path) | Target::Folder(path) => self.step(Step::Remove { path }),
+                }
+            }
+            Operation::Move {
+                id,
+                parent,
+                position,
+                name,
+                expected_hash,
+            } => match self.target(id, expected_hash.as_deref())? {
+                Target::Node(from) => self.move_node(from, parent, position, name.is_some())?,
+                Target::File(from) | Target::Folder(from) => {
+                    let to = self.new_path(
+                        parent,
+                        name.as_deref().unwrap_or(from.name()),
+                        "dest_parent_id",
+                    )?;
+                    if from.holds(&to) && from != to && !from.is_root() {
+                        return Err(Error::invalid(
+                            "dest_parent_id",
+                            format!("Cannot move {from} into itself."),
+                        ));
+                    }
+                    self.step(Step::Rename { from, to });
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn inside(&mut self, at: Located, what: What<'o>) {
+        self.files.entry(at.path.clone()).or_default().push(Inside {
+            operation: self.operation,
+            at,
+            what,
+        });
+    }
+
+    fn step(&mut self, step: Step) {
+        self.results[self.operation].outcome.id = step.makes().map(WorkspacePath::to_string);
+        self.steps.push((self.operation, step));
+    }
+
+    fn target(&self, id: &str, expected_hash: Option<&str>) -> Result<Target> {
+        let target = self.view.resolve(id)?;
+        let Some(expected) = expected_hash else {
+            return Ok(target);
+        };
+        match self.view.locate(&target)? {
+            Some(now) if now.node().hash() == expected => Ok(target),
+            Some(now) => Err(Error::Conflict {
+                id: target.id(),
+                current: Some(now.node().source().to_owned()),
+            }),
+            None => Err(Error::invalid(
+                "expected_hash",
+                "A folder has no hash. Leave expected_hash out.",
+            )),
+        }
+    }
+
+    fn place(&self, parent: &str, position: &Position) -> Result<(Side, Located)> {
+        let parent = self.view.resolve(parent)?;
+        let inside = self.view.locate(&parent)?;
+        let needs_name = || {
+            Error::invalid(
+                "file_name",
+                format!(
+                    "file_name is required, because {} is a folder. To add code, give a file or a node in one as the parent.",
+                    parent.id()
+                ),
+            )
+        };
+        let (side, sibling) = match position {
+            Position::Start => return Ok((Side::Start, inside.ok_or_else(needs_name)?)),
+            Position::End => return Ok((Side::End, inside.ok_or_else(needs_name)?)),
+            Position::Before(sibling) => (Side::Before, sibling),
+            Position::After(sibling) => (Side::After, sibling),
+        };
+        let relative = match inside
+            .as_ref()
+            .map(|parent| parent.node().find(sibling).map(|node| parent.with(node)))
+        {
+            Some(Ok(found)) => return Ok((side, found)),
+            relative => relative.and_then(Result::err).map(|cause| Error::Lookup {
+                id: sibling.clone(),
+                cause,
+            }),
+        };
+        let holds = |found: &Located| match &inside {
+            Some(parent) => parent.node().contains(found.node()) && parent.node() != found.node(),
+            None => parent.path().holds(&found.path),
+        };
+        match relative {
+            Some(
+                error @ Error::Lookup {
+                    cause: LookupError::Ambiguous(_),
+                    ..
+                },
+            ) => Err(error),
+            Some(error) if !sibling.contains(':') => Err(error),
+            _ => match self.view.resolve(sibling)? {
+                Target::Node(found) if holds(&found) => Ok((side, found)),
+                other => Err(Error::invalid(
+                    "position",
+                    format!(
+                        "{} is not inside {}. Give its own parent, or one of this parent's children.",
+                        other.id(),
+                        parent.id()
+                    ),
+                )),
+            },
+        }
+    }
+
+    fn move_node(
+        &mut self,
+        from: Located,
+        parent: &str,
+        position: &Position,
+        is_renamed: bool,
+    ) -> Result<()> {
+        if is_renamed {
+            return Err(Error::invalid(
+                "file_name",
+                "file_name renames a file or folder. To move code to a new file, create the file first.",
+            ));
+        }
+        let (side, to) = self.place(parent, position)?;
+        let is_beside_itself =
+            from.node() == to.node() && matches!(side, Side::Before | Side::After);
+        if is_beside_itself {
+            self.results[self.operation].outcome.id = Some(from.node().id());
+        } else if from.node().contains(to.node()) {
+            return Err(Error::invalid(
+                "dest_parent_id",
+                format!("Cannot move {} into itself.", from.node().id()),
+            ));
+        } else {
+            self.inside(to, What::Paste(side, from.node().clipping()));
+            self.inside(from, What::Delete);
+        }
+        Ok(())
+    }
+
+    fn new_path(&self, folder: &str, name: &str, parameter: &'static str) -> Result<WorkspacePath> {
+        let folder = match self.view.resolve(folder)? {
+            Target::Folder(folder) => folder,
+            other => {
+                return Err(Error::invalid(
+                    parameter,
+                    format!(
+                        "{} is not a folder, so it cannot hold a file. Give a folder, such as `.`.",
+                        other.id()
+                    ),
+                ));
+            }
+        };
+        let path = self.view.workspace.root.parse(&folder, name)?;
+        match path == folder || name.contains("::") || name.contains(char::is_control) {
+            true => Err(Error::invalid(
+                "file_name",
+                format!(
+                    "{name:?} cannot name a file. Give a name or a path without `::` or control characters."
+                ),
+            )),
+            false => Ok(path),
+        }
+    }
+
+    fn create(
+        &mut self,
+        folder: &str,
+        name: &str,
+        content: &str,
+        language: Option<&'static Language>,
+    ) -> Result<()> {
+        let path = self.new_path(folder, name, "parent_id")?;
+        if name.ends_with('/') {
+            if !content.is_empty() {
+                return Err(Error::invalid(
+                    "snippet",
+                    format!("{name} ends with `/`, so it is a folder, which takes no snippet."),
+                ));
+            }
+            self.step(Step::CreateFolder { path });
+            return Ok(());
+        }
+        self.view.workspace.root.replaceable(&path)?;
+        let refuse = |cause| Error::Edit {
+            path: path.to_string(),
+            cause,
+        };
+        let language = language.unwrap_or_else(|| Language::of_file(path.as_str(), content));
+        let document = Document::parse_as(language, path.as_str(), Source::new(content))
+            .map_err(|limit| refuse(limit.into()))?;
+        match document.syntax_errors() {
+            _ if content.contains('\0') => return Err(refuse(EditError::Nul)),
+            errors if !errors.is_empty() && !content.is_empty() => {
+                return Err(refuse(EditError::Syntax(errors)));
+            }
+            _ => self.results[self.operation].language = Some(language),
+        }
+        self.step(Step::CreateFile {
+            path,
+            bytes: content.into(),
+            like: None,
+        });
+        Ok(())
+    }
+
+    fn edit_file(&mut self, path: WorkspacePath, inside: &[Inside]) -> Result<(), Fault> {
+        let Some(first) = inside.first() else {
+            return Ok(());
+        };
+        let before = first.at.document.clone();
+        // A protected file is refused as that, whatever else is wrong with the edit.
+        self.view
+            .workspace
+            .root
+            .writable(&path)
+            .map_err(|error| Fault {
+                operation: first.operation,
+                error,
+            })?;
+        let edits: Vec<_> = inside.iter().map(Inside::edit).collect();
+        let edited = before.apply(&edits).map_err(|refusal| {
+            let cause = match refusal.error {
+                EditError::Overlap { other } => EditError::Overlap {
+                    other: inside[other].operation,
+                },
+                cause => cause,
+            };
+            Fault {
+                operation: inside[refusal.edit].operation,
+                error: Error::Edit {
+                    path: path.to_string(),
+                    cause,
+                },
+            }
+        })?;
+        for (edit, outcome) in inside
+            .iter()
+            .zip(edited.outcomes)
+            .filter(|(edit, _)| !matches!(edit.what, What::Delete))
+        {
+            self.results[edit.operation].outcome = outcome;
+        }
+        if edited.document.source() != before.source() {
+            self.steps.push((
+                first.operation,
+                Step::Edit {
+                    path,
+                    before,
+                    after: Arc::new(edited.document),
+                },
+            ));
+        }
+        Ok(())
+    }
+}

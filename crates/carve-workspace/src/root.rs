@@ -1,0 +1,184 @@
+//! The edge of the workspace. Every path that a caller names passes through here.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::path::WorkspacePath;
+
+pub(crate) const SETTINGS_FILE: &str = "carvesettings.toml";
+
+pub(crate) struct Root {
+    /// Without links.
+    pub folder: PathBuf,
+    /// As the person who started the program spelled it.
+    spelled: PathBuf,
+    /// The one file that is served, if it is not the whole folder.
+    pub only_file: Option<WorkspacePath>,
+}
+
+impl Root {
+    pub fn open(path: &Path) -> Result<Self> {
+        let real = dunce::canonicalize(path).map_err(Error::io(path.display()))?;
+        let spelled = std::path::absolute(path).map_err(Error::io(path.display()))?;
+        let only_file = real
+            .file_name()
+            .filter(|_| !real.is_dir())
+            .map(|name| WorkspacePath::default().join(name));
+        match (only_file, real.parent(), spelled.parent()) {
+            (None, ..) => Ok(Self {
+                folder: real,
+                spelled,
+                only_file: None,
+            }),
+            (Some(only_file @ Some(_)), Some(folder), Some(spelled)) => Ok(Self {
+                folder: folder.to_owned(),
+                spelled: spelled.to_owned(),
+                only_file,
+            }),
+            _ => Err(Error::invalid(
+                "path",
+                format!("The name of {} is not Unicode.", path.display()),
+            )),
+        }
+    }
+
+    /// Reads a path that is relative to `base`, or absolute. Links are not looked at yet.
+    pub fn parse(&self, base: &WorkspacePath, path: &str) -> Result<WorkspacePath> {
+        let given = Path::new(path);
+        let parsed = match given.is_absolute() {
+            true => {
+                let inside = given
+                    .strip_prefix(&self.folder)
+                    .or_else(|_| given.strip_prefix(&self.spelled));
+                inside
+                    .ok()
+                    .and_then(|inside| WorkspacePath::default().join(inside))
+            }
+            false => base.join(given),
+        };
+        parsed.ok_or_else(|| outside(path))
+    }
+
+    pub fn absolute(&self, path: &WorkspacePath) -> PathBuf {
+        self.folder.join(path.as_str())
+    }
+
+    /// Where `path` leads with every link followed, if it may be read. It need not exist.
+    pub fn readable(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
+        let real = self.follow(path)?;
+        for path in [path, &real] {
+            if let Some(rule) = path.names().find_map(hidden_by) {
+                return Err(Error::forbidden(
+                    rule,
+                    format!("{path} belongs to {rule}, which no tool reads or writes."),
+                ));
+            }
+        }
+        match &self.only_file {
+            Some(only) if real != *only => Err(Error::forbidden(
+                "workspace",
+                format!("Only {only} is served. Serve its folder to reach {path}."),
+            )),
+            _ => Ok(real),
+        }
+    }
+
+    /// Where a write to `path` lands, if it may be written.
+    pub fn writable(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
+        let real = self.readable(path)?;
+        [path, &real].into_iter().try_for_each(refuse_settings)?;
+        Ok(real)
+    }
+
+    /// Like [`Self::writable`], for a name that is made or removed: a link there is not followed.
+    pub fn replaceable(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
+        let folder = path.parent().filter(|_| self.only_file.is_none());
+        let folder = folder.ok_or_else(|| {
+            Error::forbidden(
+                "workspace",
+                format!("{path} is the root of the workspace, or beside the one file served."),
+            )
+        })?;
+        if let Some(rule) = hidden_by(path.name()) {
+            return Err(Error::forbidden(
+                rule,
+                format!("{path} belongs to {rule}, which no tool reads or writes."),
+            ));
+        }
+        refuse_settings(path)?;
+        self.writable(&folder)?
+            .join(path.name())
+            .ok_or_else(|| outside(path))
+    }
+
+    fn follow(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
+        let absolute = self.absolute(path);
+        match (dunce::canonicalize(&absolute), path.parent()) {
+            (Ok(real), _) => real
+                .strip_prefix(&self.folder)
+                .ok()
+                .and_then(|inside| WorkspacePath::default().join(inside)),
+            (Err(error), Some(folder))
+                if is_absent(&error) && absolute.symlink_metadata().is_err() =>
+            {
+                self.follow(&folder)?.join(path.name())
+            }
+            (Err(_), _) if absolute.is_symlink() => {
+                return Err(Error::forbidden(
+                    "workspace",
+                    format!("{path} is a link that leads nowhere."),
+                ));
+            }
+            (Err(cause), _) => return Err(Error::io(path)(cause)),
+        }
+        .ok_or_else(|| outside(path))
+    }
+}
+
+/// Whether an error only says that nothing is, or could be, at a path.
+pub(crate) fn is_absent(error: &std::io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::NotFound
+            | ErrorKind::NotADirectory
+            | ErrorKind::InvalidFilename
+            | ErrorKind::InvalidInput
+    )
+}
+
+/// A name as a file system that ignores case, and trailing dots and spaces, would take it.
+fn is_named(name: &str, wanted: &str) -> bool {
+    name.trim_end_matches(['.', ' '])
+        .eq_ignore_ascii_case(wanted)
+}
+
+/// The rule that keeps a file or folder of this name out of the workspace.
+pub(crate) fn hidden_by(name: &str) -> Option<&'static str> {
+    match name.trim_end_matches(['.', ' ']).rsplit_once('.') {
+        _ if is_named(name, ".git") => Some("git"),
+        Some((_, extension)) if extension.eq_ignore_ascii_case("crv") => Some("the audit trail"),
+        _ => None,
+    }
+}
+
+pub(crate) fn is_settings(name: &str) -> bool {
+    is_named(name, SETTINGS_FILE)
+}
+
+fn refuse_settings(path: &WorkspacePath) -> Result<()> {
+    match path.names().any(is_settings) {
+        true => Err(Error::forbidden(
+            "settings",
+            format!("{path} names commands to run, so only a person may change it."),
+        )),
+        false => Ok(()),
+    }
+}
+
+fn outside(path: impl std::fmt::Display) -> Error {
+    Error::forbidden(
+        "workspace",
+        format!("{path} is outside the workspace. Use a path inside it."),
+    )
+}

@@ -1,0 +1,129 @@
+//! Project-wide questions: read every file, parse only those whose text could matter, on all cores.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use carve_syntax::{Document, Language, Source};
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::path::WorkspacePath;
+use crate::view::{View, decode, read_regular};
+use crate::walk::{Entry, EntryKind};
+use crate::workspace::lock;
+
+/// A file that a project-wide call could not look into.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Skipped {
+    pub path: WorkspacePath,
+    pub reason: String,
+}
+
+impl Entry {
+    /// Going by its name alone. A template that is named `.html` counts as HTML.
+    pub fn language(&self) -> &'static Language {
+        Language::of_file(self.path.as_str(), "")
+    }
+}
+
+impl View<'_> {
+    /// Calls `visit` on the text of each file among `entries`. Results keep their order.
+    pub fn read_each<'e, T: Send>(
+        &self,
+        entries: impl IntoIterator<Item = &'e Entry>,
+        visit: impl Fn(&'e WorkspacePath, Source) -> Option<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let files: Vec<_> = entries
+            .into_iter()
+            .filter(|entry| entry.kind == EntryKind::File)
+            .collect();
+        let read = |Entry { path, .. }: &'e Entry| {
+            let bytes = read_regular(path, &self.workspace.root.absolute(path));
+            visit(
+                path,
+                self.or_skip(path, bytes.and_then(|bytes| decode(path, &bytes)))?,
+            )
+        };
+        let found = files
+            .into_par_iter()
+            .filter(|_| !self.task.is_cancelled())
+            .filter_map(read)
+            .collect();
+        self.check_cancelled()?;
+        Ok(found)
+    }
+
+    /// Calls `visit` on each file among `entries` whose text is `wanted`. Results keep their order.
+    pub fn scan<'e, T: Send>(
+        &self,
+        entries: impl IntoIterator<Item = &'e Entry>,
+        wanted: impl Fn(&'static Language, &str) -> bool + Sync,
+        visit: impl Fn(&WorkspacePath, &Arc<Document>) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        self.scan_while(entries, wanted, || true, visit)
+    }
+
+    /// A scan that parses no more files once `go_on` is false.
+    pub fn scan_while<'e, T: Send>(
+        &self,
+        entries: impl IntoIterator<Item = &'e Entry>,
+        wanted: impl Fn(&'static Language, &str) -> bool + Sync,
+        go_on: impl Fn() -> bool + Sync,
+        visit: impl Fn(&WorkspacePath, &Arc<Document>) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let is_wanted =
+            |path: &WorkspacePath, text: &str| wanted(Language::of_file(path.as_str(), text), text);
+        let sources = self.read_each(entries, |path, source| {
+            is_wanted(path, source.text()).then_some((path, source))
+        })?;
+        let (done, total) = (AtomicU64::new(0), sources.len() as u64);
+        // The largest first, so that no core is left with one at the end.
+        let mut sources: Vec<_> = sources.into_iter().enumerate().collect();
+        sources.sort_by_key(|(_, (_, source))| std::cmp::Reverse(source.text().len()));
+        let parse = |(position, (path, source))| {
+            let result = self
+                .or_skip(path, self.parse(path, source))
+                .map(|document| (position, visit(path, &document)));
+            self.task
+                .report(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+            result
+        };
+        let mut found: Vec<_> = sources
+            .into_iter()
+            .take_while(|_| go_on() && !self.task.is_cancelled())
+            .par_bridge()
+            .filter_map(parse)
+            .collect();
+        self.check_cancelled()?;
+        found.sort_by_key(|(position, _)| *position);
+        Ok(found.into_iter().map(|(_, result)| result).collect())
+    }
+
+    fn or_skip<T>(&self, path: &WorkspacePath, result: Result<T>) -> Option<T> {
+        let reason = match result {
+            Ok(value) => return Some(value),
+            Err(Error::TooLarge { limit, .. }) => limit.to_string(),
+            Err(Error::Io { cause, .. }) if !crate::root::is_absent(&cause) => cause.to_string(),
+            // Nobody expects a search to cover a picture, but source that cannot be read is news.
+            Err(Error::NotText { cause, .. })
+                if Language::of_file(path.as_str(), "").has_nodes() =>
+            {
+                cause.to_string()
+            }
+            Err(_) => return None,
+        };
+        lock(&self.skipped).push(Skipped {
+            path: path.clone(),
+            reason,
+        });
+        None
+    }
+
+    /// The files that this call has had to pass over.
+    pub fn skipped(&self) -> Vec<Skipped> {
+        let mut skipped = lock(&self.skipped).clone();
+        skipped.sort();
+        skipped.dedup();
+        skipped
+    }
+}

@@ -1,0 +1,81 @@
+//! Ruling out a file by its text, before it is parsed.
+
+use carve_syntax::Language;
+use regex::{Regex, RegexBuilder};
+use regex_syntax::hir::{Hir, HirKind};
+
+/// Words of which a name must hold one.
+///
+/// A name is not always written as it reads (`ul#jars`, a selector over two lines), but each run
+/// of letters and digits in it is.
+pub struct Words(Option<Regex>);
+
+impl Words {
+    /// For names that match a regex, in any case.
+    pub fn of_pattern(pattern: &str) -> Self {
+        let parsed = regex_syntax::parse(pattern.trim_start_matches("(?i)"));
+        Self::new(parsed.ok().and_then(|hir| required(&hir)), true)
+    }
+
+    /// For exactly these names.
+    pub fn of_names<'a>(names: impl IntoIterator<Item = &'a str>, ignore_case: bool) -> Self {
+        Self::new(names.into_iter().map(longest_word).collect(), ignore_case)
+    }
+
+    /// Without words, any name may match.
+    fn new(words: Option<Vec<String>>, ignore_case: bool) -> Self {
+        // Words are ASCII. Folding their case by Unicode's rules would only slow the search.
+        let build = |words: Vec<String>| {
+            RegexBuilder::new(&words.join("|"))
+                .case_insensitive(ignore_case)
+                .unicode(false)
+                .build()
+        };
+        Self(words.and_then(|words| build(words).ok()))
+    }
+
+    pub fn occur_in(&self, text: &str) -> bool {
+        self.0.as_ref().is_none_or(|words| words.is_match(text))
+    }
+
+    /// False only if `text` defines no such name.
+    pub fn may_be_defined(&self, language: &Language, text: &str) -> bool {
+        match &self.0 {
+            Some(words) => words
+                .find_iter(text)
+                .any(|found| language.may_define_at(text, found.start())),
+            None => language.has_nodes(),
+        }
+    }
+}
+
+fn longest_word(text: &str) -> Option<String> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    words
+        .max_by_key(|word| word.len())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+}
+
+/// Words of which every match holds one.
+fn required(hir: &Hir) -> Option<Vec<String>> {
+    match hir.kind() {
+        HirKind::Literal(literal) => {
+            Some(vec![longest_word(&String::from_utf8_lossy(&literal.0))?])
+        }
+        HirKind::Capture(capture) => required(&capture.sub),
+        HirKind::Repetition(repetition) if repetition.min > 0 => required(&repetition.sub),
+        HirKind::Concat(parts) => parts
+            .iter()
+            .filter_map(required)
+            .max_by_key(|words| words.iter().map(String::len).min()),
+        HirKind::Alternation(choices) => Some(
+            choices
+                .iter()
+                .map(required)
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        ),
+        _ => None,
+    }
+}
