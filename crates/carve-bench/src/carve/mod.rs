@@ -1,0 +1,88 @@
+//! Calls Carve as its users do: by command line, MCP or HTTP.
+
+mod cli;
+mod http;
+mod mcp;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub use self::{cli::Cli, http::Http, mcp::Mcp};
+use crate::measure::Answer;
+use crate::{Result, process};
+
+pub trait Client {
+    /// A server's first answer is timed from its spawn, and later ones from the request.
+    fn call(&mut self, tool: &str, arguments: Value) -> Result<Answer>;
+}
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    /// What agents read. It stops at 16 KB.
+    Text,
+    /// Complete, and so the fair match for a peer's long answer.
+    Json,
+}
+
+pub struct Carve {
+    binary: PathBuf,
+    root: PathBuf,
+}
+
+impl Carve {
+    pub fn new(binary: &Path, root: &Path) -> Result<Self> {
+        Ok(Self {
+            binary: process::locate(binary)?,
+            root: root.to_owned(),
+        })
+    }
+
+    pub fn version(&self) -> Result<String> {
+        process::version(&self.binary)
+    }
+
+    pub fn cli(&self, format: Format) -> Result<Cli> {
+        Ok(Cli(self.launcher(format)?))
+    }
+
+    pub fn mcp(&self, format: Format) -> Result<Mcp> {
+        Mcp::start(self.launcher(format)?)
+    }
+
+    pub fn http(&self) -> Result<Http> {
+        Http::start(self.launcher(Format::Json)?)
+    }
+
+    fn launcher(&self, format: Format) -> Result<Launcher> {
+        Ok(Launcher {
+            binary: self.binary.clone(),
+            root: self.root.clone(),
+            state: TempDir::with_prefix("carve-bench-state-")?,
+            format,
+        })
+    }
+}
+
+/// Each client has an empty state folder of its own, so a new one is cold in every respect.
+struct Launcher {
+    binary: PathBuf,
+    root: PathBuf,
+    state: TempDir,
+    format: Format,
+}
+
+impl Launcher {
+    fn command(&self, subcommand: &str) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.arg(subcommand).current_dir(&self.root);
+        command.env("CARVE_STATE_DIR", self.state.path());
+        command.env_remove("CARVE_TOKEN");
+        if let Format::Json = self.format {
+            command.arg("--json");
+        }
+        command
+    }
+}

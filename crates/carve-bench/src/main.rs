@@ -1,0 +1,76 @@
+//! Times a Carve binary against its peers and prints Markdown tables. `scripts/bench` runs it.
+//!
+//! A wrong answer fails the run; a missed goal is only reported. To add a row, extend a file in
+//! `jobs`, or write a new one and list it in `jobs::ALL`. It reads `/proc`, so it needs Linux.
+
+mod carve;
+mod corpus;
+mod jobs;
+mod measure;
+mod mentions;
+mod peers;
+mod process;
+mod python;
+mod report;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use carve::Carve;
+use clap::Parser;
+use corpus::Corpus;
+use peers::Peers;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Time Carve against ast-grep, ctags and ripgrep. The last two must be on PATH
+#[derive(Parser)]
+struct Arguments {
+    /// A release build of Carve
+    #[arg(long, value_name = "BIN")]
+    carve: PathBuf,
+    /// The unzipped wheel of Django 5.2. It is copied, never changed
+    #[arg(long, value_name = "DIR")]
+    corpus: PathBuf,
+    /// The native ast-grep binary
+    #[arg(long, value_name = "BIN")]
+    ast_grep: PathBuf,
+    /// Timed runs for each figure
+    #[arg(long, value_name = "N", default_value = "15")]
+    runs: NonZeroUsize,
+}
+
+/// What every job is given.
+struct Bench {
+    carve: Carve,
+    peers: Peers,
+    corpus: Corpus,
+    runs: NonZeroUsize,
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result {
+    let corpus = Corpus::copy_of(&arguments.corpus)?;
+    let bench = Bench {
+        carve: Carve::new(&arguments.carve, corpus.root())?,
+        peers: Peers::new(&arguments.ast_grep, corpus.root())?,
+        corpus,
+        runs: arguments.runs,
+    };
+    println!("{}", report::setting(&bench)?);
+    for (title, job) in jobs::ALL {
+        let table = job(&bench).map_err(|error| format!("{title}: {error}"))?;
+        print!("\n## {title}\n\n{table}");
+    }
+    Ok(())
+}
