@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use carve_syntax::{Document, Node, Token};
-use carve_workspace::{Located, Result, View, Words, WorkspacePath};
+use carve_syntax::{Document, Language, Node, Sightings, Token};
+use carve_workspace::{Located, Result, View, WorkspacePath};
 
 /// A named node, or a file.
 #[derive(Debug, Clone)]
@@ -86,7 +86,7 @@ pub fn references_to(view: &View, target: &Located) -> Result<Vec<User>> {
 
     let entries = view.entries_of(&view.root())?;
     let code = entries.iter().filter(|entry| entry.language().has_nodes());
-    let wanted = |language: &carve_syntax::Language, text: &str| {
+    let wanted = |language: &Language, text: &str| {
         let is_related = language == node.language() || language.embeds();
         whole_words(text, name).any(|range| is_related || text[..range.start].ends_with(['.', ':']))
     };
@@ -149,18 +149,19 @@ pub fn references_from(view: &View, target: &Located) -> Result<Vec<Mention>> {
     let others = entries
         .iter()
         .filter(|entry| entry.path != target.path && entry.language() == node.language());
-    let words = Words::of_names(names.iter().copied(), false);
-    let wanted = |language: &carve_syntax::Language, text: &str| {
-        let unindented = text
-            .lines()
-            .filter(|line| !line.starts_with([' ', '\t']) && words.occur_in(line));
-        unindented.into_iter().any(|line| {
-            let is_defined = |word: &str| {
-                language.may_define_at(line, word.as_ptr() as usize - line.as_ptr() as usize)
-            };
-            line.split(|c| !is_word(c) && c != '$')
-                .any(|word| names.contains(word) && is_defined(word))
-        })
+    let wanted = |language: &Language, text: &str| {
+        let unindented = text.lines().filter(|line| !line.starts_with([' ', '\t']));
+        let words = unindented
+            .flat_map(|line| line.split(|c| !is_word(c) && c != '$'))
+            .filter(|word| names.contains(word));
+        let offsets = &mut words.map(|word| word.as_ptr() as usize - text.as_ptr() as usize);
+        language.may_define(
+            text,
+            Sightings {
+                offsets,
+                is_wanted: &|name| names.contains(name),
+            },
+        )
     };
     let elsewhere = view.scan(others, wanted, |_, document| {
         Vec::from_iter(

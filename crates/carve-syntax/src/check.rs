@@ -22,7 +22,9 @@ pub struct SyntaxError {
 pub(crate) struct Problem {
     pub range: Range<usize>,
     pub message: String,
-    /// Whether it depends on code elsewhere, like an unknown alias or a repeated key.
+    /// Whether it is about a name, like a repeated key, and so cannot follow from another error.
+    pub is_about_names: bool,
+    /// Whether code elsewhere could put it right, like an unknown alias.
     pub needs_context: bool,
 }
 
@@ -31,6 +33,7 @@ impl Problem {
         Self {
             range,
             message: message.to_string(),
+            is_about_names: false,
             needs_context: false,
         }
     }

@@ -33,7 +33,7 @@ pub use check::SyntaxError;
 pub use document::Document;
 pub use edit::{Clipping, Edit, EditError, Edited, Kept, Outcome, Place, Refusal, Side};
 pub use id::LookupError;
-pub use language::{Language, Role};
+pub use language::{Language, Role, Sightings};
 pub use limit::{FILE_LIMIT, Limit, TIME_LIMIT};
 pub use lines::Point;
 pub use node::{Node, NodeKey};

@@ -275,10 +275,13 @@ impl View<'_> {
         let names: Vec<_> = rest
             .split("::")
             .filter(is_name)
-            .map(|name| Words::of_names([name], false))
+            .map(|name| (name, Words::of_names([name], false)))
             .collect();
-        let may_hold =
-            |language, text: &str| names.iter().all(|name| name.may_be_defined(language, text));
+        let may_hold = |language, text: &str| {
+            names
+                .iter()
+                .all(|(name, words)| words.may_be_defined(language, text, &|found| found == *name))
+        };
         let results = self.scan(&entries, may_hold, |path, document| {
             (path.clone(), document.find(rest).map(Node::id))
         })?;
@@ -330,7 +333,7 @@ impl View<'_> {
             };
             self.scan(
                 entries,
-                |language, text| words.may_be_defined(language, text),
+                |language, text| words.may_be_defined(language, text, &|_| true),
                 nearest,
             )
         };

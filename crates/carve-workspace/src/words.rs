@@ -1,6 +1,6 @@
 //! Ruling out a file by its text, before it is parsed.
 
-use carve_syntax::Language;
+use carve_syntax::{Language, Sightings};
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Hir, HirKind};
 
@@ -38,14 +38,18 @@ impl Words {
         self.0.as_ref().is_none_or(|words| words.is_match(text))
     }
 
-    /// False only if `text` defines no such name.
-    pub fn may_be_defined(&self, language: &Language, text: &str) -> bool {
-        match &self.0 {
-            Some(words) => words
-                .find_iter(text)
-                .any(|found| language.may_define_at(text, found.start())),
-            None => language.has_nodes(),
-        }
+    /// False only if `text` defines no name that holds one of the words and `is_wanted`.
+    pub fn may_be_defined(
+        &self,
+        language: &Language,
+        text: &str,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> bool {
+        let Some(words) = &self.0 else {
+            return language.has_nodes();
+        };
+        let offsets = &mut words.find_iter(text).map(|found| found.start());
+        language.may_define(text, Sightings { offsets, is_wanted })
     }
 }
 

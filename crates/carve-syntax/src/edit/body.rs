@@ -133,7 +133,7 @@ impl<'d> Body<'d> {
     }
 
     /// How much further its members are indented than its owner.
-    fn step(self) -> Option<&'d str> {
+    pub fn step(self) -> Option<&'d str> {
         let (text, first) = (self.document.text(), self.member(0)?.range().start);
         let inner = lines::starts_line(text, first).then(|| lines::indent_at(text, first))?;
         let outer = self

@@ -15,8 +15,9 @@
 //! 2. If the snippet uses spaces and the file tabs, or the reverse, it is converted.
 //! 3. The first line is bare, so there are two readings: all of it is at column 0, or the other
 //!    lines already stand as they would in the file. Here the second leaves `def` without a body,
-//!    so the first wins. If both parse, the one that keeps more of the old lines wins; then the
-//!    second if its lines evidently line up with the place; and else column 0.
+//!    so the first wins. If both parse, the winner is the one whose block is indented by the
+//!    file's own step; then the one that keeps more of the old lines; then the second if its lines
+//!    evidently line up with the place; and else column 0.
 //!
 //! A snippet whose first line is indented has one reading: that indentation is its column 0.
 
@@ -66,11 +67,20 @@ impl Slot<'_> {
         if self.origin != Origin::Clipped && !lines.iter().all(is_note_to_carve) {
             lines.retain(|line| !is_note_to_carve(line) || self.old.contains(line.content));
         }
-        if let Some(unit) = self.unit {
+        let old: HashSet<&str> = self.old.split('\n').collect();
+        let is_old = |line: &Line| {
+            !line.indent.is_empty()
+                && line.is_code()
+                && old.contains(&*line.shifted(&lines[0].indent, &self.indent))
+        };
+        if let Some(unit) = self.unit.filter(|_| {
+            !lines[1..]
+                .iter()
+                .any(|line| line.indent != lines[0].indent && is_old(line))
+        }) {
             indent::restyle(&mut lines, unit);
         }
 
-        let old: HashSet<&str> = self.old.split('\n').collect();
         let base = &lines[0].indent;
         let text = indent::join(&lines, |line| {
             let (shifted, unshifted) = (line.shifted(base, &self.indent), line.unshifted());
@@ -112,11 +122,18 @@ impl Slot<'_> {
                 .filter(|line| old.contains(line))
                 .count()
         };
+        let has_unit = |fitted: &Fitted| self.unit.is_some() && fitted.step() == self.unit;
         let prefers_file = match as_in_file.errors() {
             other if is_left_of_place => other == 0,
             other if other != errors => other < errors,
             // It would turn the children of a key into its siblings.
             _ if as_in_file.nodes().len() > from_column_0.nodes().len() => false,
+            // Lines that only changed depth can look kept, but the file's own step does not lie.
+            _ if as_in_file.step().is_some()
+                && has_unit(&as_in_file) != has_unit(&from_column_0) =>
+            {
+                has_unit(&as_in_file)
+            }
             _ if kept(&as_in_file) != kept(&from_column_0) => {
                 kept(&as_in_file) > kept(&from_column_0)
             }

@@ -18,6 +18,7 @@ pub(super) struct Fitted {
     parsed: Document,
     /// Where `text` starts in `parsed`.
     offset: usize,
+    bare_owner: Option<&'static str>,
 }
 
 impl Fitted {
@@ -25,6 +26,7 @@ impl Fitted {
         Ok(Self {
             parsed: frame.parse(&text)?,
             offset: frame.before.len(),
+            bare_owner: frame.bare_owner,
             text,
         })
     }
@@ -35,7 +37,11 @@ impl Fitted {
             .parsed
             .nodes_starting_in(self.offset..self.offset + self.text.len());
         let top = inside.clone().map(Node::depth).min();
-        inside.filter(|node| Some(node.depth()) == top).collect()
+        let nodes: Vec<_> = inside.filter(|node| Some(node.depth()) == top).collect();
+        match nodes[..] {
+            [owner] if Some(owner.kind()) == self.bare_owner => owner.children().collect(),
+            _ => nodes,
+        }
     }
 
     /// The offset in `text` of an offset of one of its nodes.
@@ -108,6 +114,11 @@ impl Fitted {
             || nodes
                 .iter()
                 .any(|node| has_block(node) || node.start().row != nodes[0].start().row)
+    }
+
+    /// How far its first block is indented from the line that opens it.
+    pub fn step(&self) -> Option<&str> {
+        self.nodes().first()?.body()?.step()
     }
 
     pub fn confuses_grammar(&self) -> bool {

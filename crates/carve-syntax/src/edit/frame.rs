@@ -29,6 +29,8 @@ pub(super) struct Frame {
     pub language: &'static Language,
     pub before: String,
     after: String,
+    /// The kind of the body's owner, if it has no text but its members: a Markdown list.
+    pub bare_owner: Option<&'static str>,
 }
 
 impl Frame {
@@ -36,6 +38,9 @@ impl Frame {
     pub fn for_members(body: Body, indent: &str) -> Self {
         let (text, inside) = (body.document.text(), body.inside());
         let mut frame = Self::around(body.owner(), body.language(), inside.clone());
+        let owner = body.owner();
+        frame.bare_owner =
+            (owner.parent().is_some() && owner.range().start == inside.start).then(|| owner.kind());
         frame.before = format!("{}\n{indent}", frame.before);
         frame.after = format!("\n{}{}", lines::indent_at(text, inside.end), frame.after);
         frame
@@ -72,11 +77,13 @@ impl Frame {
                             language,
                             before: String::new(),
                             after: String::new(),
+                            bare_owner: None,
                         },
                         whole,
                     )
                 }
             };
+        frame.bare_owner = None;
         frame
             .before
             .push_str(&text[outer.start.min(range.start)..range.start]);

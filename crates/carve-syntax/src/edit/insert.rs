@@ -96,6 +96,16 @@ pub(super) fn plan(place: Place, snippet: &str, origin: Origin) -> Result<Insert
         .filter(|it| lines::starts_line(text, it.range().start))
         .map(Node::indent);
     let (mut slot, mut fitted) = fit_at(own_indent.unwrap_or_else(|| body.indent()))?;
+    if let Some(list) = above.filter(|above| continues(*above, &fitted)) {
+        return plan(
+            Place {
+                side: Side::End,
+                node: list,
+            },
+            snippet,
+            origin,
+        );
+    }
     if matches!(place.side, Side::Start | Side::End) {
         gap = keep_sections_last(gap, &fitted);
     }
@@ -141,6 +151,19 @@ pub(super) fn plan(place: Place, snippet: &str, origin: Origin) -> Result<Insert
         },
         repeatable,
     })
+}
+
+/// Whether `fitted` is more items for the Markdown list `above`, which a blank line would not end.
+fn continues(above: Node, fitted: &Fitted) -> bool {
+    let marker = |node: Node| {
+        node.source()
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .chars()
+            .next()
+    };
+    let is_list = above.role() == Role::Paragraph && above.body().is_some();
+    is_list
+        && matches!(fitted.nodes()[..], [new] if new.kind() == above.kind() && marker(new) == marker(above))
 }
 
 /// A TOML table takes in every key after it, so loose keys go above the tables, and tables below

@@ -7,6 +7,7 @@ use super::fitted::{Fitted, MemberText};
 use super::spacing::{Gap, Sort};
 use crate::language::{Flow, Separator};
 use crate::lines;
+use crate::node::Node;
 use crate::splice::Splice;
 
 pub(super) struct Layout<'a> {
@@ -247,9 +248,18 @@ impl<'a> Layout<'a> {
                 ""
             }
         };
+        // A deletion takes the space after a member, so between two that is the side to add one.
+        let shares_line = |above: Node, below: Node| {
+            container.flow == Flow::Code
+                && self.text[above.range().end..below.range().start]
+                    .trim_matches([' ', '\t', ',', ';'])
+                    .is_empty()
+        };
         let own_semicolon = semicolon_after(&self.member.code);
         let (at, lead, own, trail) = match self.gap.neighbours() {
-            (above, Some(below)) if leans_down || above.is_none() => {
+            (above, Some(below))
+                if above.is_none_or(|above| leans_down || shares_line(above, below)) =>
+            {
                 let at = below.range().start;
                 let own = if own_semicolon.is_empty() {
                     self.own_text(at)

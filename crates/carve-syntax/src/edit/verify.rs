@@ -88,10 +88,16 @@ impl Landed {
         let written = self.written.as_ref()?;
         let stands_alone =
             |node: Node| node.depth() <= written.depth || node.role() == Role::Clause;
+        let is_new = |node: Node| {
+            written.range.contains(&node.range().start)
+                && (node.name().is_some() || node.range().start > written.range.start)
+        };
+        let is_in_place =
+            |node: Node| node.depth() == written.depth && !node.parent().is_some_and(is_new);
         let is_lost = |range: &Range<usize>| {
             !document
                 .nodes_starting_in(range.start..range.start + 1)
-                .any(|node| node.depth() == written.depth)
+                .any(is_in_place)
         };
         let is_absorbed = !document
             .nodes_starting_in(written.range.clone())
@@ -204,7 +210,7 @@ fn refuse_new_errors(
             }
         }
         added.retain(|problem| {
-            if problem.needs_context {
+            if problem.is_about_names {
                 !fixed_any
             } else {
                 problem.range.start < first_old

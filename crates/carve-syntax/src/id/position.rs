@@ -76,6 +76,6 @@ fn is_called(document: &Document, child: tree_sitter::Node, name: &str) -> bool 
         Some(own) => document.text().get(own.byte_range()) == Some(name),
         None => document
             .nodes_starting_in(child.start_byte()..child.start_byte() + 1)
-            .any(|node| node.label() == name),
+            .any(|node| node.label() == name && node.is_kind(child.kind())),
     }
 }

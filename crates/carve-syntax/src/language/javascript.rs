@@ -223,8 +223,8 @@ fn check_as(text: &str, source_type: SourceType) -> Vec<Problem> {
     let parsed = Parser::new(&allocator, text, source_type.with_jsx(true))
         .with_options(options)
         .parse();
-    let needs_context = !parsed.diagnostics.has_errors();
-    let diagnostics = match needs_context {
+    let is_about_names = !parsed.diagnostics.has_errors();
+    let diagnostics = match is_about_names {
         true => {
             SemanticBuilder::new()
                 .with_check_syntax_error(true)
@@ -239,9 +239,14 @@ fn check_as(text: &str, source_type: SourceType) -> Vec<Problem> {
         let range = label.map_or(0..0, |it| {
             it.offset() as usize..(it.offset() + it.len()) as usize
         });
+        let problem = Problem::new(range, error);
+        let needs_context = ["is not defined", "must be declared"]
+            .iter()
+            .any(|it| problem.message.contains(it));
         Problem {
+            is_about_names,
             needs_context,
-            ..Problem::new(range, error)
+            ..problem
         }
     });
     problems.collect()

@@ -19,6 +19,7 @@ pub(super) static LANGUAGE: Language = Language {
             level,
             ..Definition::new(&["atx_heading", "setext_heading"], Role::Section)
         },
+        Definition::unnamed(&["link_reference_definition"], Role::Statement),
         Definition {
             value: |node| child_of_kind(node, "list"),
             ..Definition::unnamed(&["list_item"], Role::Statement)

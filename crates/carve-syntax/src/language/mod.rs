@@ -14,8 +14,6 @@ mod yaml;
 
 use std::path::Path;
 
-use crate::lines;
-
 pub(crate) use table::*;
 pub use table::{Language, Role};
 
@@ -91,18 +89,17 @@ impl Language {
         self.embedded.is_some()
     }
 
-    /// Whether the word at `offset` could be part of a name being defined. False spares a parse.
-    pub fn may_define_at(&self, text: &str, offset: usize) -> bool {
-        // A bounded look, or each hit on a minified line would cost its whole length.
-        let near = text.floor_char_boundary(offset.saturating_sub(500))
-            ..text.floor_char_boundary(offset + 500);
-        let (text, offset) = (&text[near.clone()], offset - near.start);
-        self.has_nodes()
-            && (self.may_define)(
-                lines::line_at(text, offset),
-                offset - lines::line_start(text, offset),
-            )
+    /// False only if `text` defines no wanted name at any of the sightings. That spares a parse.
+    pub fn may_define(&self, text: &str, sightings: Sightings) -> bool {
+        self.has_nodes() && (self.may_define)(text, sightings)
     }
+}
+
+/// Where a piece of a wanted name stands in a text.
+pub struct Sightings<'a> {
+    /// Ascending.
+    pub offsets: &'a mut dyn Iterator<Item = usize>,
+    pub is_wanted: &'a dyn Fn(&str) -> bool,
 }
 
 impl PartialEq for Language {

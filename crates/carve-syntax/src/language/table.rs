@@ -66,8 +66,7 @@ pub struct Language {
     /// Rewrites valid text that the grammar misreads, keeping every offset.
     pub(crate) mask: Option<fn(&str, &mut [u8])>,
     pub(crate) check: Check,
-    /// Gets a line and an offset in it. See [`Language::may_define_at`].
-    pub(crate) may_define: fn(&str, usize) -> bool,
+    pub(crate) may_define: fn(&str, super::Sightings) -> bool,
 }
 
 type Embedder = for<'t> fn(Node<'t>, &str) -> Option<(&'static Language, Node<'t>)>;
@@ -105,7 +104,7 @@ impl Language {
         screen: |_| Ok(true),
         mask: None,
         check: Check::Strict(|_| Vec::new()),
-        may_define: |_, _| true,
+        may_define: |_, sightings| sightings.offsets.next().is_some(),
     };
 
     /// The tables above, indexed by the grammar's kind numbers.

@@ -107,7 +107,7 @@ fn mask(text: &str, masked: &mut [u8]) {
 fn check(text: &str) -> Vec<Problem> {
     let (_, errors) = ::toml::de::DeTable::parse_recoverable(text);
     let problems = errors.iter().map(|error| Problem {
-        needs_context: error.message().contains("duplicate"),
+        is_about_names: error.message().contains("duplicate"),
         ..Problem::new(error.span().unwrap_or_default(), error.message())
     });
     problems.collect()

@@ -101,7 +101,25 @@ struct Mapping {
     at_key: bool,
 }
 
+/// The standard wants the `]` that ends a list indented past its key. No parser in use does.
 fn check(text: &str) -> Vec<Problem> {
+    let problems = check_as(text, text);
+    let is_closing = |rest: &str| rest.trim_start_matches(' ').starts_with([']', '}']);
+    if !problems
+        .last()
+        .and_then(|last| text.get(last.range.start..))
+        .is_some_and(is_closing)
+    {
+        return problems;
+    }
+    let lines = text
+        .split_inclusive('\n')
+        .map(|line| format!("{:1$}{line}", "", if is_closing(line) { 4 } else { 0 }));
+    check_as(text, &String::from_iter(lines))
+}
+
+/// `spaced` is `text` with other indentation.
+fn check_as(text: &str, spaced: &str) -> Vec<Problem> {
     let offset = |lines: &LineIndex, at: &Marker| {
         let start = lines
             .start_of(at.line().saturating_sub(1))
@@ -110,13 +128,14 @@ fn check(text: &str) -> Vec<Problem> {
             + text[start..]
                 .chars()
                 .take(at.col())
+                .take_while(|&c| c != '\n')
                 .map(char::len_utf8)
                 .sum::<usize>()
     };
     let lines = LineIndex::new(text);
     let mut problems = Vec::new();
     let mut open: Vec<Option<Mapping>> = Vec::new();
-    for event in Parser::new_from_str(text) {
+    for event in Parser::new_from_str(spaced) {
         let (event, span) = match event {
             Ok(event) => event,
             Err(error) => {
@@ -124,6 +143,7 @@ fn check(text: &str) -> Vec<Problem> {
                 let needs_context = error.info().contains("unknown anchor");
                 problems.push(Problem {
                     needs_context,
+                    is_about_names: needs_context,
                     ..Problem::new(at..at + 1, error.info())
                 });
                 break;
@@ -144,7 +164,7 @@ fn check(text: &str) -> Vec<Problem> {
                     let range = offset(&lines, &span.start)..offset(&lines, &span.end);
                     let problem = Problem::new(range, format!("duplicate key `{key}`"));
                     problems.push(Problem {
-                        needs_context: true,
+                        is_about_names: true,
                         ..problem
                     });
                 }

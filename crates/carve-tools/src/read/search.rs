@@ -164,7 +164,9 @@ impl Filter<'_> {
                 true
             }
             (None, Some(_)) => self.words.occur_in(text),
-            (None, None) => self.words.may_be_defined(language, text),
+            (None, None) => self
+                .words
+                .may_be_defined(language, text, &|name| self.fit(name).is_some()),
         }
     }
 

@@ -4,8 +4,8 @@
 //! shop.py
 //! 1-9 class Cart:
 //!  2 TAX = 0.2
-//!  4-5 def total(self):
-//!  7-9 [add@5be0c1] def add(self, item):
+//!  4 def total(self):
+//!  7 [add@5be0c1] def add(self, item):
 //! ```
 
 use carve_syntax::{Node, Role};
@@ -108,6 +108,12 @@ impl Subtree {
 
     fn add_node(&self, node: Node, depth: usize, statements: bool, rows: &mut Vec<Row>) {
         let (segment, signature) = (node.segment(), node.signature());
+        // The next row shows where a function ends, and an outline has many.
+        let lines = if node.role() == Role::Function && depth > 0 {
+            (node.lines().0, node.lines().0)
+        } else {
+            node.lines()
+        };
         let shown = if shows_name(&signature, &segment) {
             String::new()
         } else {
@@ -118,11 +124,7 @@ impl Subtree {
             Branch {
                 node_id: node.id(),
                 node_type: node.kind(),
-                row: format!(
-                    "{} {shown}{}",
-                    line_range(node.lines()),
-                    abridged(&signature)
-                ),
+                row: format!("{} {shown}{}", line_range(lines), abridged(&signature)),
                 signature,
                 lines: Some(node.lines()),
                 source: self.include_source.then(|| node.source().to_owned()),

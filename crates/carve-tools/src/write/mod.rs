@@ -21,6 +21,7 @@ const ECHO_LIMIT: usize = 1200;
 
 /// The parameters that every mutation has.
 #[derive(Default, Deserialize, JsonSchema)]
+#[expect(dead_code, reason = "accepted for the audit trail")]
 struct Common {
     #[serde(default)]
     dry_run: bool,

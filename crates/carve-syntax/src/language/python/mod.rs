@@ -1,5 +1,6 @@
 //! Python.
 
+mod defines;
 mod strict;
 
 use tree_sitter::Node;
@@ -77,7 +78,7 @@ pub(super) static LANGUAGE: Language = Language {
     top_level_gap: 2,
     interior: |node, _| is_docstring(node).then_some(Interior::Moves),
     check: Check::Strict(strict::check),
-    may_define,
+    may_define: defines::may_define,
     ..Language::BASE
 };
 
@@ -110,15 +111,4 @@ fn is_docstring(node: Node) -> bool {
         && node
             .named_child(0)
             .is_some_and(|only| only.kind() == "string")
-}
-
-/// A name follows `def`, `class` or `type`, or starts a statement and is followed by `=` or `:`.
-fn may_define(line: &str, at: usize) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii();
-    let before = line[..at].trim_end_matches(is_word).trim_end();
-    let after = line[at..].trim_start_matches(is_word).trim_start();
-    let keyword = before.rsplit(|c| !is_word(c)).next();
-    matches!(keyword, Some("def" | "class" | "type"))
-        || (before.is_empty() || before.ends_with([':', ';']))
-            && after.starts_with(['=', ':', '\\'])
 }

@@ -1,0 +1,68 @@
+//! No text ends the process.
+
+use carve_syntax::{Document, Limit, Source};
+
+use crate::support::Op::*;
+use crate::support::{apply, parse};
+
+#[test]
+fn deep_nesting_is_refused_or_checked() {
+    let indented = |line: &str, levels: usize| {
+        String::from_iter((0..levels).map(|level| format!("{:level$}{line}\n", "")))
+    };
+    let refused = [
+        ("a.yaml", indented("a:", 300)),
+        ("a.yaml", "- ".repeat(300) + "a"),
+        ("a.yaml", "[".repeat(300) + &"]".repeat(300)),
+        ("a.json", "[".repeat(300) + &"]".repeat(300)),
+        ("a.json", "[".repeat(100_000)),
+        (
+            "a.toml",
+            format!("a = {}{}", "[".repeat(300), "]".repeat(300)),
+        ),
+        ("a.md", "> ".repeat(300) + "a"),
+        ("a.md", ">".repeat(300) + "a"),
+        ("a.md", "- ".repeat(300) + "a"),
+        (
+            "a.md",
+            String::from_iter((0..300).map(|level| format!("{}- a\n", "  ".repeat(level)))),
+        ),
+        ("a.html", "<b>".repeat(3000) + &"</b>".repeat(3000)),
+        ("a.css", "a{".repeat(300) + &"}".repeat(300)),
+        ("a.js", "(".repeat(100_000)),
+        ("a.js", "[".repeat(50_000) + &"]".repeat(50_000)),
+        ("a.py", "-".repeat(100_000) + "1"),
+    ];
+    for (path, text) in refused {
+        let limit = Document::parse(path, Source::new(&text)).err();
+        assert!(
+            matches!(limit, Some(Limit::Nesting | Limit::TreeDepth)),
+            "{path}: {limit:?} for {:.20}",
+            text
+        );
+    }
+    let allowed = [
+        ("a.py", format!("a = {}1\n", "1 + ".repeat(9000))),
+        ("a.js", format!("{}a{}", "(".repeat(9000), ")".repeat(9000))),
+        ("a.js", "if (a) {} else ".repeat(1000) + "{}"),
+    ];
+    for (path, text) in allowed {
+        assert_eq!(parse(path, &text).syntax_errors(), [], "{path}");
+    }
+}
+
+#[test]
+fn yaml_too_long_for_the_grammar_is_still_edited_and_checked() {
+    let document = parse(
+        "a.yaml",
+        &String::from_iter((0..33_000).map(|key| format!("k{key}: 1\n"))),
+    );
+    assert!(
+        apply(&document, &[Replace("", "k32999: 1", "k32999: 2")])
+            .unwrap()
+            .document
+            .text()
+            .ends_with("k32999: 2\n")
+    );
+    assert!(apply(&document, &[Replace("", "k32999: 1", "k32999: [")]).is_err());
+}

@@ -1,0 +1,12 @@
+//! Text in, text out.
+
+mod batches;
+mod edit_cases;
+mod fitting;
+mod fragments;
+mod ids;
+mod limits;
+mod members;
+mod properties;
+mod support;
+mod validation;
