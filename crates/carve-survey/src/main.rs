@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use carve_syntax::Document;
-use carve_workspace::{Policy, Task, Workspace, WorkspacePath};
+use carve_workspace::{Setup, Task, Workspace, WorkspacePath};
 use clap::{Parser, Subcommand};
 use tally::Tally;
 
@@ -48,7 +48,7 @@ fn main() -> Result<ExitCode, carve_workspace::Error> {
         Survey::Replay { old, new } => {
             let (later, task) = (open(&new)?, Task::default());
             for_each_document(&old, |path, earlier| {
-                if let Ok(later) = later.view(&task).document(path) {
+                if let Ok(later) = later.view(&task).and_then(|view| view.document(path)) {
                     replay::survey(earlier, &later, &tally);
                 }
             })?;
@@ -62,13 +62,10 @@ fn main() -> Result<ExitCode, carve_workspace::Error> {
 }
 
 fn open(folder: &Path) -> carve_workspace::Result<Workspace> {
-    Workspace::open(
-        folder,
-        Policy {
-            read_only: true,
-            ..Policy::default()
-        },
-    )
+    Workspace::open(&Setup {
+        path: Some(folder.to_owned()),
+        ..Setup::default()
+    })
 }
 
 fn for_each_document(
@@ -76,7 +73,7 @@ fn for_each_document(
     visit: impl Fn(&WorkspacePath, &Arc<Document>) + Sync,
 ) -> carve_workspace::Result<()> {
     let (workspace, task) = (open(folder)?, Task::default());
-    let view = workspace.view(&task);
+    let view = workspace.view(&task)?;
     let entries = view.entries_of(&view.root())?;
     view.scan(
         entries.iter().filter(|entry| entry.language().has_nodes()),

@@ -41,8 +41,11 @@ pub struct Capture {
 
 impl Query {
     /// Fails if no language accepts the pattern, with the complaint of the one that got furthest.
-    pub fn new(pattern: &str) -> Result<Self, QueryError> {
-        let with_grammars = Language::all().filter(|language| language.has_nodes());
+    pub fn new(
+        pattern: &str,
+        languages: impl Iterator<Item = &'static Language>,
+    ) -> Result<Self, QueryError> {
+        let with_grammars = languages.filter(|language| language.has_nodes());
         let compiled = with_grammars
             .map(|language| (language, OnceLock::new()))
             .collect();
@@ -51,7 +54,7 @@ impl Query {
             compiled,
         };
         let mut furthest: Option<&QueryError> = None;
-        for language in Language::all() {
+        for &(language, _) in &query.compiled {
             match query.compiled_for(language) {
                 Some(Ok(_)) => return Ok(query),
                 Some(Err(error)) if furthest.is_none_or(|it| it.offset < error.offset) => {

@@ -143,7 +143,7 @@ impl Source {
     }
 
     /// Whether the encoding is known, so that any character can be saved.
-    pub(crate) fn is_unicode(&self) -> bool {
+    pub fn is_unicode(&self) -> bool {
         self.encoding != WINDOWS_1252
     }
 

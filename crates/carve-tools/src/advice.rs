@@ -17,7 +17,10 @@ impl From<Error> for Failure {
                     .with(|it| it.candidates = Some(Vec::new()))
             }
             Error::Invalid { parameter, message } => Self::invalid(parameter, message),
-            Error::NotText { .. } | Error::Special(_) => Self::invalid(
+            Error::Special(_) => {
+                Self::invalid("node_id", format!("{said}. Carve leaves it alone."))
+            }
+            Error::NotText { .. } => Self::invalid(
                 "node_id",
                 format!("{said}. It can only be moved or deleted."),
             ),
@@ -36,6 +39,27 @@ impl From<Error> for Failure {
                 limit.value(),
                 format!("{said}. Use another tool for this file."),
             ),
+            Error::TooLargeToUndo { limit, .. } => {
+                Self::too_large(limit, format!("{said}. Ask a person to delete it."))
+            }
+            Error::NothingTo(_) => Self::new(Code::NotFound, format!("{said}. See history."))
+                .with(|it| it.candidates = Some(Vec::new())),
+            Error::NoCheckpoint { known, .. } => Self::new(
+                Code::NotFound,
+                format!("{said}. See history for the names."),
+            )
+            .with(|it| it.candidates = Some(known)),
+            Error::Diverged { .. } => Self::new(
+                Code::Conflict,
+                format!(
+                    "{said}. Nothing was changed. See history with include_diff, and make the edit by hand."
+                ),
+            ),
+            Error::NoWorkspace { .. } => Self::new(
+                Code::NotFound,
+                format!("{said}. Start Carve with --path and a folder that exists."),
+            ),
+            Error::Settings { .. } => Self::invalid("carvesettings.toml", format!("{said}.")),
             Error::Cancelled => Self::new(Code::Cancelled, "The call was cancelled."),
             Error::Io { .. } => Self::new(
                 Code::Io,

@@ -112,13 +112,3 @@ pub(crate) fn regex(
         Failure::invalid(parameter, format!("Invalid regex pattern: {error}\n{advice}"))
     })
 }
-
-pub(crate) fn language(name: &str) -> Result<&'static carve_syntax::Language, Failure> {
-    carve_syntax::Language::named(name).ok_or_else(|| {
-        let known = Vec::from_iter(carve_syntax::Language::all().map(|it| it.name())).join(", ");
-        Failure::invalid(
-            "language",
-            format!("Unknown language: {name}. Use one of {known}."),
-        )
-    })
-}

@@ -6,7 +6,9 @@
 
 mod advice;
 mod arguments;
+mod custom;
 mod failure;
+mod history;
 mod page;
 mod project;
 mod read;
@@ -16,12 +18,13 @@ mod tool;
 mod toolbox;
 mod write;
 
-pub use carve_workspace::Task;
+pub use carve_workspace::{Policy, Setup, Task};
+pub use custom::{CUSTOM_PREFIX, CUSTOM_ROUTE};
 pub use failure::{Code, Failure};
 pub use reply::Reply;
 pub use schema::Schema;
 pub use tool::{Effect, Route, Tool};
-pub use toolbox::{Options, Toolbox};
+pub use toolbox::{Options, Toolbox, trust};
 
 /// Every tool, in the order in which they are listed.
 pub static TOOLS: &[Tool] = &[
@@ -39,6 +42,10 @@ pub static TOOLS: &[Tool] = &[
     Tool::of::<write::Batch>(),
     Tool::of::<project::Import>(),
     Tool::of::<project::Serialize>(),
+    Tool::of::<history::Undo>(),
+    Tool::of::<history::Redo>(),
+    Tool::of::<history::Checkpoint>(),
+    Tool::of::<history::History>(),
     Tool::of::<read::Validate>(),
     Tool::of::<project::Status>(),
     Tool::of::<project::Guide>(),
@@ -49,7 +56,7 @@ pub const INSTRUCTIONS: &str = "\
 Read and edit code by name instead of by file. IDs: `path/file.py::Class::method`, `config.json::key`, \
 `file.py:42` (the statement on that line), `Class::method` (anywhere in the project), `.` (the root). \
 Find with search or subtree, read with inspect, and change a line with update and old_text. \
-Snippets may have any indentation. Edits are syntax-checked and on disk at once.";
+Snippets may have any indentation. Edits are syntax-checked, on disk at once, and can be undone.";
 
 /// The usage guide, in Markdown.
 pub const GUIDE: &str = include_str!("guide.md");

@@ -1,12 +1,13 @@
 //! A tool: what its author writes, and what a front end knows about it.
 
+use carve_workspace::Template;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::reply::Render;
 use crate::toolbox::Context;
-use crate::{Failure, Reply, Schema, arguments, schema};
+use crate::{CUSTOM_PREFIX, CUSTOM_ROUTE, Failure, Reply, Schema, arguments, custom, schema};
 
 /// A tool is its request type. Comments on the fields describe the parameters.
 pub(crate) trait Request: DeserializeOwned + JsonSchema {
@@ -34,11 +35,14 @@ pub struct Tool {
     pub for_models: bool,
     /// The parameters that the CLI also takes by position, in order.
     pub positional: &'static [&'static str],
-    /// Flat: no `$ref` and no unions.
-    pub request_schema: fn() -> Schema,
     /// Adds the named types that it refers to to the generator.
     pub reply_schema: fn(&mut SchemaGenerator) -> schemars::Schema,
-    pub(crate) run: Runner,
+    behaviour: Behaviour,
+}
+
+enum Behaviour {
+    BuiltIn { schema: fn() -> Schema, run: Runner },
+    Custom(&'static Template),
 }
 
 impl Tool {
@@ -50,9 +54,46 @@ impl Tool {
             effect: R::EFFECT,
             for_models: R::FOR_MODELS,
             positional: R::POSITIONAL,
-            request_schema: schema::flat::<R>,
             reply_schema: |generator| generator.subschema_for::<R::Reply>(),
-            run: |context, arguments| Ok(Box::new(arguments::parse::<R>(arguments)?.run(context)?)),
+            behaviour: Behaviour::BuiltIn {
+                schema: schema::flat::<R>,
+                run: |context, arguments| {
+                    Ok(Box::new(arguments::parse::<R>(arguments)?.run(context)?))
+                },
+            },
+        }
+    }
+
+    /// Settings are read once, so it lasts as long as the process, like the others.
+    pub(crate) fn custom(name: &str, command: &Template) -> Self {
+        Self {
+            name: format!("{CUSTOM_PREFIX}{name}").leak(),
+            description: format!("Run `{}` in the workspace.", command.as_str()).leak(),
+            route: Route::Post(format!("{CUSTOM_ROUTE}{name}").leak()),
+            effect: Effect::Destroys,
+            for_models: true,
+            positional: &[],
+            reply_schema: |generator| generator.subschema_for::<custom::Ran>(),
+            behaviour: Behaviour::Custom(Box::leak(Box::new(command.clone()))),
+        }
+    }
+
+    /// Flat: no `$ref` and no unions.
+    pub fn request_schema(&self) -> Schema {
+        match self.behaviour {
+            Behaviour::BuiltIn { schema, .. } => schema(),
+            Behaviour::Custom(command) => custom::schema(command),
+        }
+    }
+
+    pub(crate) fn run(
+        &self,
+        context: &Context,
+        arguments: Value,
+    ) -> Result<Box<dyn Reply>, Failure> {
+        match self.behaviour {
+            Behaviour::BuiltIn { run, .. } => run(context, arguments),
+            Behaviour::Custom(command) => Ok(Box::new(custom::run(command, context, &arguments)?)),
         }
     }
 }
@@ -68,7 +109,7 @@ pub enum Route {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Reads,
-    /// Writes only when a parameter asks for it, and removes nothing.
+    /// Removes nothing, and has a use even where nothing may be written.
     MayAdd,
     /// Writes, but removes nothing.
     Adds,

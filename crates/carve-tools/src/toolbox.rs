@@ -1,28 +1,23 @@
 //! The tools, bound to one workspace.
 
-use std::path::PathBuf;
+use carve_workspace::{Error, Policy, Setup, View, Workspace, Writer};
 
-use carve_workspace::{Policy, View, Workspace};
-
-use crate::{Code, Failure, Reply, TOOLS, Task, Tool};
+use crate::{CUSTOM_PREFIX, Code, Failure, Reply, TOOLS, Task, Tool};
 
 /// What the person who started the program chose.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// The folder or single file to serve. The default is the current folder.
-    pub path: Option<PathBuf>,
+    pub setup: Setup,
     /// Ignored files and folders to include from the start.
     pub imports: Vec<String>,
     /// Lets `project_serialize` write outside the workspace. Only for a person's own command.
     pub export_anywhere: bool,
-    pub read_only: bool,
-    pub no_create: bool,
-    pub no_delete: bool,
 }
 
 pub struct Toolbox {
     /// A server with a wrong path still starts, so that its client can show why.
     workspace: Result<Workspace, Failure>,
+    custom: Vec<Tool>,
     policy: Policy,
     export_anywhere: bool,
 }
@@ -34,32 +29,35 @@ pub(crate) struct Context<'a> {
 }
 
 impl Toolbox {
-    /// Reads no source file.
-    pub fn open(options: Options) -> Result<Self, Failure> {
-        let Options {
-            path,
+    /// Reads the settings, and no source file.
+    pub fn open(
+        Options {
+            setup,
             imports,
             export_anywhere,
-            read_only,
-            no_create,
-            no_delete,
-        } = options;
-        let policy = Policy {
-            read_only,
-            no_create,
-            no_delete,
+        }: Options,
+    ) -> Result<Self, Failure> {
+        let workspace = match Workspace::open(&setup) {
+            Err(error @ Error::NoWorkspace { .. }) => Err(error.into()),
+            workspace => Ok(workspace?),
         };
-        let workspace = Workspace::open(&path.unwrap_or_else(|| ".".into()), policy).map_err(|error| {
-            Failure::new(Code::NotFound, format!("No workspace loaded: {error}. Start Carve with --path and a folder that exists."))
-        });
+        let mut custom = Vec::new();
         if let Ok(workspace) = &workspace {
             imports
                 .iter()
                 .try_for_each(|path| workspace.import(path).map(drop))?;
+            custom.extend(
+                workspace
+                    .settings()
+                    .tools
+                    .iter()
+                    .map(|(name, command)| Tool::custom(name, command)),
+            );
         }
         Ok(Self {
             workspace,
-            policy,
+            custom,
+            policy: setup.policy,
             export_anywhere,
         })
     }
@@ -68,7 +66,19 @@ impl Toolbox {
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
         TOOLS
             .iter()
-            .filter(|tool| !(self.policy.read_only && tool.effect.always_writes()))
+            .chain(&self.custom)
+            .filter(|tool| self.permit(tool.name, Some(tool)).is_ok())
+    }
+
+    fn permit(&self, name: &str, tool: Option<&Tool>) -> Result<(), Failure> {
+        if name.starts_with(CUSTOM_PREFIX) && !self.policy.allow_custom_tools {
+            let error = "Custom tools are off. Ask the person who started Carve to add --allow-custom-tools.";
+            return Err(Failure::forbidden("--allow-custom-tools", error));
+        }
+        if tool.is_some_and(|tool| tool.effect.always_writes()) {
+            self.policy.permit_writing()?;
+        }
+        Ok(())
     }
 
     /// Runs a tool, blocking until it is done. Calls may overlap.
@@ -78,7 +88,12 @@ impl Toolbox {
         arguments: serde_json::Value,
         task: &Task,
     ) -> Result<Box<dyn Reply>, Failure> {
-        let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
+        let tool = TOOLS
+            .iter()
+            .chain(&self.custom)
+            .find(|tool| tool.name == name);
+        self.permit(name, tool)?;
+        let Some(tool) = tool else {
             let known = Vec::from_iter(
                 self.tools()
                     .filter(|tool| tool.for_models)
@@ -90,10 +105,7 @@ impl Toolbox {
                 format!("Unknown tool: {name}. Use one of {known}."),
             ));
         };
-        if tool.effect.always_writes() {
-            self.policy.permit_writing()?;
-        }
-        (tool.run)(
+        tool.run(
             &Context {
                 toolbox: self,
                 task,
@@ -104,16 +116,28 @@ impl Toolbox {
 }
 
 impl<'a> Context<'a> {
+    pub fn workspace(&self) -> Result<&'a Workspace, Failure> {
+        self.toolbox.workspace.as_ref().map_err(Failure::clone)
+    }
+
     pub fn view(&self) -> Result<View<'a>, Failure> {
-        Ok(self
-            .toolbox
-            .workspace
-            .as_ref()
-            .map_err(Failure::clone)?
-            .view(self.task))
+        Ok(self.workspace()?.view(self.task)?)
+    }
+
+    pub fn writer(&self) -> Result<Writer<'a>, Failure> {
+        Ok(self.workspace()?.writer(self.task)?)
     }
 
     pub fn exports_anywhere(&self) -> bool {
         self.toolbox.export_anywhere
     }
+}
+
+/// Trusts the settings for `path` as they are now. No tool does this: only a person may.
+pub fn trust(path: &std::path::Path) -> Result<String, Failure> {
+    let (file, text) = carve_workspace::trust(path)?;
+    Ok(format!(
+        "Trusted {}, until it changes:\n\n{text}",
+        file.display()
+    ))
 }

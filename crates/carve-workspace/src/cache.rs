@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
-use carve_syntax::{Document, Limit, Source};
+use carve_syntax::{Document, Language, Limit, Source};
 
 use crate::path::WorkspacePath;
 use crate::workspace::lock;
@@ -26,12 +26,18 @@ struct State {
 }
 
 impl Cache {
-    pub fn parse(&self, path: &WorkspacePath, source: Source) -> Result<Arc<Document>, Limit> {
+    pub fn parse(
+        &self,
+        path: &WorkspacePath,
+        language: &'static Language,
+        source: Source,
+    ) -> Result<Arc<Document>, Limit> {
         let known = lock(&self.0).documents.get(path).cloned();
-        let document = match known.filter(|known| *known.source() == source) {
-            Some(known) => known,
-            None => Arc::new(Document::parse(path.as_str(), source)?),
-        };
+        let document =
+            match known.filter(|known| *known.source() == source && known.language() == language) {
+                Some(known) => known,
+                None => Arc::new(Document::parse_as(language, path.as_str(), source)?),
+            };
         self.keep(path, document.clone());
         Ok(document)
     }
@@ -58,8 +64,8 @@ impl Cache {
         let replaced = old_position.and_then(|at| state.with_trees.remove(at));
         state.tree_bytes =
             state.tree_bytes + weight(&document) - replaced.as_deref().map_or(0, weight);
+        let mut pushed_out = Vec::from_iter(replaced.filter(|old| !Arc::ptr_eq(old, &document)));
         state.with_trees.push_back(document);
-        let mut pushed_out = Vec::new();
         while state.tree_bytes > TREE_BUDGET && state.with_trees.len() > 1 {
             pushed_out.extend(state.with_trees.pop_front());
             state.tree_bytes -= pushed_out.last().map_or(0, |it| weight(it));

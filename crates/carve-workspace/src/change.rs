@@ -1,17 +1,32 @@
 //! A change to the workspace, as a value. Nothing happens until it is committed.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use carve_syntax::Document;
 
+use crate::disk::{Access, Kind, Op, Thing};
+use crate::error::{Error, Result};
+use crate::journal::SIZE_LIMIT;
 use crate::path::WorkspacePath;
+use crate::workspace::Workspace;
 
-/// Its steps name separate paths, so their order does not matter.
+/// The diff, the journal, undo and the policy all read this one value.
 #[derive(Default)]
 pub struct Change {
-    pub(crate) steps: Vec<Step>,
+    pub(crate) ops: Vec<Op>,
+    pub(crate) documents: Vec<Revision>,
 }
 
+/// An edited file, already parsed.
+pub(crate) struct Revision {
+    pub path: WorkspacePath,
+    pub real: WorkspacePath,
+    pub before: Arc<Document>,
+    pub after: Arc<Document>,
+}
+
+/// A part of a change, with paths as the caller named them. No two name the same path.
 pub(crate) enum Step {
     /// Holds only while the file still is `before`.
     Edit {
@@ -38,12 +53,6 @@ pub(crate) enum Step {
     },
 }
 
-impl Change {
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
-    }
-}
-
 impl Step {
     /// The path that it brings into being.
     pub fn makes(&self) -> Option<&WorkspacePath> {
@@ -61,5 +70,147 @@ impl Step {
             Self::Remove { path } | Self::Rename { from: path, .. } => Some(path),
             _ => None,
         }
+    }
+}
+
+impl Workspace {
+    /// Turns steps into a change, if they may be made. Fails with the index of the step at fault.
+    pub(crate) fn change(&self, steps: Vec<Step>) -> Result<Change, (usize, Error)> {
+        self.permit_steps(&steps)?;
+        let mut lowering = Lowering {
+            workspace: self,
+            change: Change::default(),
+            new_folders: HashSet::new(),
+            size: 0,
+        };
+        for (index, step) in steps.into_iter().enumerate() {
+            let first = lowering.change.ops.len();
+            lowering
+                .add(step)
+                .and_then(|()| self.permit_ops(&lowering.change.ops[first..]))
+                .map_err(|error| (index, error))?;
+        }
+        Ok(lowering.change)
+    }
+}
+
+struct Lowering<'w> {
+    workspace: &'w Workspace,
+    change: Change,
+    new_folders: HashSet<WorkspacePath>,
+    /// Of what is deleted.
+    size: u64,
+}
+
+impl Lowering<'_> {
+    fn add(&mut self, step: Step) -> Result<()> {
+        let root = &self.workspace.root;
+        let op = match step {
+            Step::Edit {
+                path,
+                before,
+                after,
+            } => {
+                let op = Op::rewrite(
+                    root.writable(&path)?,
+                    before.source().encode(),
+                    after.source().encode(),
+                );
+                self.change.documents.push(Revision {
+                    path,
+                    real: op.path().clone(),
+                    before,
+                    after,
+                });
+                op
+            }
+            Step::CreateFile { path, bytes, like } => {
+                let access =
+                    like.and_then(|like| Access::of(&root.absolute(&like).metadata().ok()?));
+                Op::create(
+                    self.make_room(&path)?,
+                    Thing::new(Kind::File, bytes, access),
+                )
+            }
+            Step::CreateFolder { path } => {
+                let real = self.make_room(&path)?;
+                self.make_folder(real);
+                return Ok(());
+            }
+            Step::Rename { from, to } => Op::Rename {
+                from: root.replaceable(&from)?,
+                to: self.make_room(&to)?,
+            },
+            Step::Remove { path } => return self.remove(&root.replaceable(&path)?),
+        };
+        self.change.ops.push(op);
+        Ok(())
+    }
+
+    /// Makes the folders that `path` needs, and returns where it really is.
+    fn make_room(&mut self, path: &WorkspacePath) -> Result<WorkspacePath> {
+        let root = &self.workspace.root;
+        let real = root.replaceable(path)?;
+        let missing: Vec<_> = real
+            .folders()
+            .take_while(|folder| !root.absolute(folder).exists())
+            .collect();
+        missing
+            .into_iter()
+            .rev()
+            .for_each(|folder| self.make_folder(folder));
+        Ok(real)
+    }
+
+    fn make_folder(&mut self, path: WorkspacePath) {
+        if self.new_folders.insert(path.clone()) {
+            self.change
+                .ops
+                .push(Op::create(path, Thing::new(Kind::Folder, Vec::new(), None)));
+        }
+    }
+
+    /// Everything is read first, ignored or not, so that undo can bring it back.
+    fn remove(&mut self, top: &WorkspacePath) -> Result<()> {
+        let root = &self.workspace.root;
+        for entry in walkdir::WalkDir::new(root.absolute(top))
+            .follow_root_links(false)
+            .contents_first(true)
+        {
+            let entry = entry.map_err(|error| Error::io(top)(error.into()))?;
+            let path = entry
+                .path()
+                .strip_prefix(&root.folder)
+                .ok()
+                .and_then(|inside| WorkspacePath::default().join(inside));
+            let path = path.ok_or_else(|| {
+                Error::invalid(
+                    "node_id",
+                    format!(
+                        "{top} holds a name that is not Unicode, which undo could not bring back."
+                    ),
+                )
+            })?;
+            self.size += entry.metadata().map_or(0, |it| it.len());
+            if self.size > SIZE_LIMIT {
+                return Err(Error::TooLargeToUndo {
+                    path: top.to_string(),
+                    limit: SIZE_LIMIT,
+                });
+            }
+            let is_special = !(entry.file_type().is_file()
+                || entry.file_type().is_dir()
+                || entry.file_type().is_symlink());
+            if is_special {
+                return Err(Error::Special(path.to_string()));
+            }
+            let before = Thing::at(entry.path()).map_err(Error::io(&path))?;
+            self.change.ops.push(Op::Set {
+                path,
+                before,
+                after: None,
+            });
+        }
+        Ok(())
     }
 }

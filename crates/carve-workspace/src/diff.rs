@@ -1,68 +1,145 @@
 //! A change as a unified diff.
 
+use std::fmt::Write;
 use std::time::Duration;
 
 use carve_syntax::Source;
-use similar::TextDiff;
+use similar::{ChangeTag, TextDiff};
 
-use crate::change::{Change, Step};
+use crate::disk::{Kind, Op, Thing};
 use crate::path::WorkspacePath;
-use crate::view::View;
 
 /// Enough to place a hunk, since the reply names the node too.
 const CONTEXT_LINES: usize = 1;
 
-impl View<'_> {
-    /// Taken before the change is committed. It stops soon after `limit` bytes.
-    pub fn diff(&self, change: &Change, limit: usize) -> String {
-        let mut diff = String::new();
-        for step in &change.steps {
-            if diff.len() > limit {
-                break;
-            }
-            diff += &match step {
-                Step::Edit {
-                    path,
-                    before,
-                    after,
-                } => unified(Some((path, before.text())), Some((path, after.text()))),
-                Step::CreateFile { path, bytes, .. } => match Source::decode(bytes) {
-                    Ok(source) if !bytes.is_empty() => unified(None, Some((path, source.text()))),
-                    _ => format!("new file {path}\n"),
-                },
-                Step::CreateFolder { path } => format!("new folder {path}\n"),
-                Step::Remove { path } => match self
-                    .read(path)
-                    .ok()
-                    .and_then(|bytes| Source::decode(&bytes).ok())
-                {
-                    Some(source)
-                        if !source.text().is_empty()
-                            && !self.workspace.root.absolute(path).is_symlink() =>
-                    {
-                        unified(Some((path, source.text())), None)
-                    }
-                    _ => format!("deleted {path}\n"),
-                },
-                Step::Rename { from, to } => format!("rename from {from}\nrename to {to}\n"),
-            };
+/// It stops soon after `limit` bytes.
+pub(crate) fn of(ops: &[Op], limit: usize) -> String {
+    let mut diff = String::new();
+    for op in ops {
+        if diff.len() > limit {
+            break;
         }
-        diff
+        diff += &match op {
+            Op::Rename { from, to } => format!("rename from {from}\nrename to {to}\n"),
+            Op::Set {
+                path,
+                before,
+                after,
+            } => unified(path, before.as_ref(), after.as_ref()).unwrap_or_else(|| {
+                let verb = if op.makes() {
+                    "created"
+                } else if op.removes() {
+                    "deleted"
+                } else {
+                    "changed"
+                };
+                format!("{verb} {path}\n")
+            }),
+        };
     }
+    diff
 }
 
-fn unified(old: Option<(&WorkspacePath, &str)>, new: Option<(&WorkspacePath, &str)>) -> String {
-    let side = |side: Option<(&WorkspacePath, _)>, prefix| {
-        side.map_or(("/dev/null".to_owned(), ""), |(path, text)| {
-            (format!("{prefix}/{path}"), text)
-        })
+/// How many bytes two texts share at their start, and then at their end.
+pub(crate) fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    const BLOCK: usize = 256;
+    let blocks = old
+        .chunks_exact(BLOCK)
+        .zip(new.chunks_exact(BLOCK))
+        .take_while(|(a, b)| a == b)
+        .count()
+        * BLOCK;
+    let head = blocks
+        + old[blocks..]
+            .iter()
+            .zip(&new[blocks..])
+            .take_while(|(a, b)| a == b)
+            .count();
+    let (old, new) = (&old[head..], &new[head..]);
+    let blocks = old
+        .rchunks_exact(BLOCK)
+        .zip(new.rchunks_exact(BLOCK))
+        .take_while(|(a, b)| a == b)
+        .count()
+        * BLOCK;
+    (
+        head,
+        blocks
+            + old
+                .iter()
+                .rev()
+                .zip(new.iter().rev())
+                .skip(blocks)
+                .take_while(|(a, b)| a == b)
+                .count(),
+    )
+}
+
+/// `None` unless it is a file whose text differs.
+fn unified(path: &WorkspacePath, before: Option<&Thing>, after: Option<&Thing>) -> Option<String> {
+    let side = |thing: Option<&Thing>, prefix| match thing {
+        None => Some(("/dev/null".to_owned(), Source::new(""))),
+        Some(thing) => Some((
+            format!("{prefix}/{path}"),
+            Source::decode(&thing.bytes)
+                .ok()
+                .filter(|_| thing.is(Kind::File))?,
+        )),
     };
-    let ((old_name, old), (new_name, new)) = (side(old, "a"), side(new, "b"));
+    let ((old_name, old), (new_name, new)) = (side(before, "a")?, side(after, "b")?);
+    let (old, new) = Some((old.text(), new.text())).filter(|(old, new)| old != new)?;
+
+    // Only the lines around the change are compared, however long the file is.
+    let (head, tail) = shared_ends(old.as_bytes(), new.as_bytes());
+    let is_break = |(_, byte): &(usize, &u8)| **byte == b'\n';
+    let start = old.as_bytes()[..head]
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(is_break)
+        .nth(CONTEXT_LINES)
+        .map_or(0, |(at, _)| at + 1);
+    let spare = old.as_bytes()[old.len() - tail..]
+        .iter()
+        .enumerate()
+        .filter(is_break)
+        .nth(CONTEXT_LINES)
+        .map_or(0, |(at, _)| tail - at - 1);
+    let lines_above = old[..start].matches('\n').count();
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(1))
-        .diff_lines(old, new);
-    diff.unified_diff()
-        .context_radius(CONTEXT_LINES)
-        .header(&old_name, &new_name)
-        .to_string()
+        .diff_lines(
+            &old[start..old.len() - spare],
+            &new[start..new.len() - spare],
+        );
+
+    let mut text = format!("--- {old_name}\n+++ {new_name}\n");
+    for hunk in diff.grouped_ops(CONTEXT_LINES) {
+        let (first, last) = (hunk.first()?, hunk.last()?);
+        let range = |start: usize, end: usize| match end - start {
+            1 => format!("{}", lines_above + start + 1),
+            length => format!("{},{length}", lines_above + start + usize::from(length > 0)),
+        };
+        writeln!(
+            text,
+            "@@ -{} +{} @@",
+            range(first.old_range().start, last.old_range().end),
+            range(first.new_range().start, last.new_range().end)
+        )
+        .ok()?;
+        for line in hunk.iter().flat_map(|op| diff.iter_changes(op)) {
+            let sign = match line.tag() {
+                ChangeTag::Equal => ' ',
+                ChangeTag::Delete => '-',
+                ChangeTag::Insert => '+',
+            };
+            let end = if line.missing_newline() {
+                "\n\\ No newline at end of file\n"
+            } else {
+                ""
+            };
+            write!(text, "{sign}{}{end}", line.value()).ok()?;
+        }
+    }
+    Some(text)
 }

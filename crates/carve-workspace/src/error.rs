@@ -11,10 +11,7 @@ pub enum Error {
     #[error("{0} is ignored by .gitignore or .carveignore")]
     Ignored(String),
     #[error("{message}")]
-    Invalid {
-        parameter: &'static str,
-        message: String,
-    },
+    Invalid { parameter: String, message: String },
     #[error("{path} is not text: {cause}")]
     NotText { path: String, cause: NotText },
     #[error("{0} is neither a regular file nor a folder")]
@@ -29,6 +26,22 @@ pub enum Error {
     Forbidden { rule: &'static str, message: String },
     #[error("{path} is past a limit: {limit}")]
     TooLarge { path: String, limit: Limit },
+    #[error("{path} holds more than {} MB, which is too much to keep for undo", limit >> 20)]
+    TooLargeToUndo { path: String, limit: u64 },
+    #[error("Nothing to {0}")]
+    NothingTo(&'static str),
+    #[error("Checkpoint not found: {name}")]
+    NoCheckpoint { name: String, known: Vec<String> },
+    #[error("{path} was changed outside Carve, where `{description}` changed it too")]
+    Diverged { path: String, description: String },
+    #[error("No workspace loaded: {path}: {cause}")]
+    NoWorkspace { path: String, cause: std::io::Error },
+    #[error("{path}, line {line}: {message}")]
+    Settings {
+        path: String,
+        line: usize,
+        message: String,
+    },
     #[error("the call was cancelled")]
     Cancelled,
     #[error("{path}: {cause}")]
@@ -36,9 +49,9 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn invalid(parameter: &'static str, message: impl Into<String>) -> Self {
+    pub fn invalid(parameter: impl Into<String>, message: impl Into<String>) -> Self {
         Self::Invalid {
-            parameter,
+            parameter: parameter.into(),
             message: message.into(),
         }
     }

@@ -4,32 +4,44 @@ use std::path::{Path, PathBuf};
 
 use crate::change::{Change, Step};
 use crate::error::{Error, Result};
+use crate::journal::Summary;
 use crate::path::WorkspacePath;
 use crate::root::is_settings;
 use crate::view::View;
 use crate::walk::{Entry, EntryKind};
+use crate::writer::Writer;
 
-impl View<'_> {
+impl Writer<'_> {
     /// Copies the files among `entries` into the folder `output`, or a single served file to the
     /// file `output`. A file that is there with other content stops it. Returns the absolute path.
     pub fn export(&self, entries: &[Entry], output: &str, anywhere: bool) -> Result<PathBuf> {
-        let root = &self.workspace.root;
-        self.workspace.policy.permit_creating()?;
+        let root = &self.view.workspace.root;
+        self.view.workspace.policy.permit_creating()?;
         let inside = root
             .parse(&WorkspacePath::default(), output)
             .and_then(|path| root.writable(&path).map(|real| (path, real)));
         match inside {
             Ok((path, real)) => {
-                self.workspace.commit(&self.copies(entries, &real)?)?;
+                let mut change = self.view.copies(entries, &real)?;
+                let summary = Summary {
+                    description: format!("export {path}"),
+                    operation: "export".to_owned(),
+                    ..Summary::default()
+                };
+                if !change.ops.is_empty() {
+                    self.make(&mut change, summary, Vec::new())?;
+                }
                 Ok(root.absolute(&path))
             }
             Err(Error::Forbidden {
                 rule: "workspace", ..
-            }) if anywhere => self.export_outside(entries, &root.folder.join(output)),
+            }) if anywhere => self.view.export_outside(entries, &root.folder.join(output)),
             Err(error) => Err(error),
         }
     }
+}
 
+impl View<'_> {
     fn copies(&self, entries: &[Entry], output: &WorkspacePath) -> Result<Change> {
         if output.is_root() || self.workspace.only_file().is_some() {
             return Err(Error::invalid(
@@ -52,7 +64,7 @@ impl View<'_> {
                 });
             }
         }
-        Ok(Change { steps })
+        self.workspace.change(steps).map_err(|(_, error)| error)
     }
 
     /// For a person's own command, so the workspace's rules do not apply there.

@@ -49,6 +49,11 @@ impl WorkspacePath {
         })
     }
 
+    /// The folders that hold it, innermost first.
+    pub fn folders(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(self.parent(), Self::parent)
+    }
+
     /// Whether `other` is this path or lies under it.
     pub fn holds(&self, other: &Self) -> bool {
         self.is_root()

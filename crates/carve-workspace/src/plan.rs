@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::lookup::{Located, Target};
 use crate::operation::{Operation, Position};
 use crate::path::WorkspacePath;
+use crate::sidecar::Touch;
 use crate::view::View;
 
 pub struct Plan {
@@ -25,6 +26,14 @@ pub struct Done {
     pub outcome: Outcome,
     /// Of a new file.
     pub language: Option<&'static Language>,
+    /// Of an updated node, from its sidecar.
+    pub version: Option<usize>,
+    pub(crate) tool: &'static str,
+    /// For the history.
+    pub(crate) description: String,
+    pub(crate) touches: Vec<Touch>,
+    /// The file or folder that it brings into being.
+    pub(crate) made: Option<WorkspacePath>,
 }
 
 /// An operation that cannot be done.
@@ -82,8 +91,8 @@ struct Planner<'v, 'o> {
 
 impl View<'_> {
     /// Fails with every operation whose IDs are wrong, or else with one for each file.
-    pub fn plan(&self, operations: &[Operation]) -> Result<Plan, Vec<Fault>> {
-        let results = vec![Done::default(); operations.len()];
+    pub fn plan(&self, asked: &[Operation]) -> Result<Plan, Vec<Fault>> {
+        let results = vec![Done::default(); asked.len()];
         let mut planner = Planner {
             view: self,
             operation: 0,
@@ -92,7 +101,7 @@ impl View<'_> {
             results,
         };
         let mut faults = Vec::new();
-        for (index, operation) in operations.iter().enumerate() {
+        for (index, operation) in asked.iter().enumerate() {
             planner.operation = index;
             faults.extend(planner.add(operation).err().map(|error| Fault {
                 operation: index,
@@ -112,17 +121,34 @@ impl View<'_> {
             return Err(faults);
         }
         let (operations, steps): (Vec<_>, _) = planner.steps.into_iter().unzip();
-        let change = Change { steps };
-        self.workspace.permit(&change).map_err(|(step, error)| {
+        let change = self.workspace.change(steps).map_err(|(step, error)| {
             vec![Fault {
                 operation: operations[step],
                 error,
             }]
         })?;
+        for (done, operation) in planner.results.iter_mut().zip(asked) {
+            done.describe(operation);
+        }
         Ok(Plan {
             change,
             results: planner.results,
         })
+    }
+}
+
+impl Done {
+    /// Until now, `description` holds the ID of the node that the operation was about.
+    fn describe(&mut self, operation: &Operation) {
+        let (old, new) = (&self.description, self.outcome.id.as_deref().unwrap_or(""));
+        (self.tool, self.description) = match operation {
+            Operation::Insert { .. } | Operation::Create { .. } => {
+                ("insert", format!("insert {new}"))
+            }
+            Operation::Update { .. } => ("update", format!("update {old}")),
+            Operation::Delete { .. } => ("delete", format!("delete {old}")),
+            Operation::Move { parent, .. } => ("move", format!("move {old} -> {parent}")),
+        };
     }
 }
 
@@ -210,21 +236,35 @@ impl<'o> Planner<'_, 'o> {
     }
 
     fn step(&mut self, step: Step) {
-        self.results[self.operation].outcome.id = step.makes().map(WorkspacePath::to_string);
+        let is_folder = |path| self.view.workspace.root.absolute(path).is_dir();
+        let touch = match &step {
+            Step::CreateFile { path, .. } => Some((path, "create_file")),
+            Step::Remove { path } if !is_folder(path) => Some((path, "delete")),
+            Step::Rename { from, to } if !is_folder(from) => Some((to, "move")),
+            _ => None,
+        };
+        let done = &mut self.results[self.operation];
+        done.touches.extend(touch.map(|(path, operation)| Touch {
+            path: path.clone(),
+            operation,
+            node: String::new(),
+        }));
+        (done.outcome.id, done.made) = (
+            step.makes().map(WorkspacePath::to_string),
+            step.makes().cloned(),
+        );
         self.steps.push((self.operation, step));
     }
 
-    fn target(&self, id: &str, expected_hash: Option<&str>) -> Result<Target> {
+    fn target(&mut self, id: &str, expected_hash: Option<&str>) -> Result<Target> {
         let target = self.view.resolve(id)?;
+        self.results[self.operation].description = target.id();
         let Some(expected) = expected_hash else {
-            return Ok(target);
+            return self.view.refuse_unseen_change(&target).map(|()| target);
         };
         match self.view.locate(&target)? {
             Some(now) if now.node().hash() == expected => Ok(target),
-            Some(now) => Err(Error::Conflict {
-                id: target.id(),
-                current: Some(now.node().source().to_owned()),
-            }),
+            Some(now) => Err(self.view.conflict(&now)),
             None => Err(Error::invalid(
                 "expected_hash",
                 "A folder has no hash. Leave expected_hash out.",
@@ -364,7 +404,13 @@ impl<'o> Planner<'_, 'o> {
             path: path.to_string(),
             cause,
         };
-        let language = language.unwrap_or_else(|| Language::of_file(path.as_str(), content));
+        let language = language.unwrap_or_else(|| {
+            self.view
+                .workspace
+                .settings
+                .languages
+                .of_file(path.as_str(), content)
+        });
         let document = Document::parse_as(language, path.as_str(), Source::new(content))
             .map_err(|limit| refuse(limit.into()))?;
         match document.syntax_errors() {
@@ -412,14 +458,34 @@ impl<'o> Planner<'_, 'o> {
                 },
             }
         })?;
-        for (edit, outcome) in inside
-            .iter()
-            .zip(edited.outcomes)
-            .filter(|(edit, _)| !matches!(edit.what, What::Delete))
-        {
-            self.results[edit.operation].outcome = outcome;
+        let is_changed = edited.document.source() != before.source();
+        for (edit, outcome) in inside.iter().zip(edited.outcomes) {
+            let done = &mut self.results[edit.operation];
+            let new = outcome.id.as_deref().map(|id| {
+                id[path.as_str().len()..]
+                    .strip_prefix("::")
+                    .unwrap_or("")
+                    .to_owned()
+            });
+            let (operation, node) = match (&edit.what, new) {
+                (What::Insert(..) | What::Paste(..), Some(new)) => ("insert", new),
+                (What::Update(_) | What::Replace { .. }, Some(new)) => ("update", new),
+                _ => ("delete", edit.at.node().inner_id()),
+            };
+            match done.touches.last_mut().filter(|pasted| pasted.path == path) {
+                // Within one file, the two halves of a move are one entry.
+                Some(pasted) => pasted.operation = "move",
+                None => done.touches.extend(is_changed.then(|| Touch {
+                    path: path.clone(),
+                    operation,
+                    node,
+                })),
+            }
+            if !matches!(edit.what, What::Delete) {
+                done.outcome = outcome;
+            }
         }
-        if edited.document.source() != before.source() {
+        if is_changed {
             self.steps.push((
                 first.operation,
                 Step::Edit {

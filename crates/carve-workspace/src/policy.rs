@@ -2,18 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use crate::change::{Change, Step};
+use crate::change::Step;
+use crate::disk::{Kind, Op};
 use crate::error::{Error, Result};
 use crate::path::WorkspacePath;
 use crate::root::{hidden_by, is_settings};
 use crate::workspace::Workspace;
 
-/// What the person who started the program rules out.
+/// What the person who started the program allows.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Policy {
     pub read_only: bool,
     pub no_create: bool,
     pub no_delete: bool,
+    /// Lets the settings' tools, compiled grammars and untrusted formatters run.
+    pub allow_custom_tools: bool,
 }
 
 impl Policy {
@@ -24,16 +27,6 @@ impl Policy {
     pub(crate) fn permit_creating(self) -> Result<()> {
         self.permit_writing()?;
         refuse_if(self.no_create, "--no-create", "create files or folders")
-    }
-
-    fn permit(self, step: &Step) -> Result<()> {
-        self.permit_writing()?;
-        refuse_if(
-            self.no_delete && step.removes().is_some(),
-            "--no-delete",
-            "delete or move files and folders",
-        )?;
-        step.makes().map_or(Ok(()), |_| self.permit_creating())
     }
 }
 
@@ -50,11 +43,41 @@ fn refuse_if(is_refused: bool, flag: &'static str, deed: &str) -> Result<()> {
 }
 
 impl Workspace {
-    /// Fails with the index of the step at fault.
-    pub(crate) fn permit(&self, change: &Change) -> Result<(), (usize, Error)> {
+    /// Every write passes here, undo and export included.
+    pub(crate) fn permit_ops(&self, ops: &[Op]) -> Result<()> {
+        let policy = self.policy;
+        ops.iter().try_for_each(|op| {
+            policy.permit_writing()?;
+            refuse_if(
+                policy.no_delete && op.removes(),
+                "--no-delete",
+                "delete or move files and folders",
+            )?;
+            refuse_if(
+                policy.no_create && op.makes(),
+                "--no-create",
+                "create files or folders",
+            )?;
+            let is_file = matches!(op, Op::Set { before: Some(thing), .. } if thing.is(Kind::File));
+            let metadata = self.root.absolute(op.path()).symlink_metadata();
+            match is_file
+                && op.contents().is_some()
+                && metadata.is_ok_and(|it| it.permissions().readonly())
+            {
+                true => Err(Error::forbidden(
+                    "read-only file",
+                    format!("{} is read-only. Make it writable first.", op.path()),
+                )),
+                false => Ok(()),
+            }
+        })
+    }
+
+    /// Whether the paths may be touched, and are separate. Fails with the index of the step at fault.
+    pub(crate) fn permit_steps(&self, steps: &[Step]) -> Result<(), (usize, Error)> {
         // With each path, whether others may lie under it. Sorted, a path comes right before those.
         let mut claimed = BTreeMap::new();
-        for (index, step) in change.steps.iter().enumerate() {
+        for (index, step) in steps.iter().enumerate() {
             for path in self.permit_step(step).map_err(|error| (index, error))? {
                 let key: Vec<String> = path.names().map(str::to_owned).collect();
                 let is_shared = matches!(step, Step::CreateFolder { .. });
@@ -78,24 +101,9 @@ impl Workspace {
 
     /// Returns the real paths that it touches.
     fn permit_step(&self, step: &Step) -> Result<Vec<WorkspacePath>> {
-        self.policy.permit(step)?;
         let mut touched = Vec::new();
         if let Step::Edit { path, .. } = step {
-            let real = self.root.writable(path)?;
-            if self
-                .root
-                .absolute(&real)
-                .metadata()
-                .map_err(Error::io(path))?
-                .permissions()
-                .readonly()
-            {
-                return Err(Error::forbidden(
-                    "read-only file",
-                    format!("{path} is read-only. Make it writable first."),
-                ));
-            }
-            touched.push(real);
+            touched.push(self.root.writable(path)?);
         }
         if let Some(path) = step.removes() {
             let real = self.root.replaceable(path)?;
@@ -107,7 +115,7 @@ impl Workspace {
             if self.root.absolute(&real).symlink_metadata().is_ok() {
                 return Err(Error::Exists(path.to_string()));
             }
-            let mut folders = std::iter::successors(real.parent(), WorkspacePath::parent);
+            let mut folders = real.folders();
             if let Some(file) = folders
                 .find(|it| self.root.absolute(it).exists())
                 .filter(|it| !self.root.absolute(it).is_dir())

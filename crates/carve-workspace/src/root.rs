@@ -15,12 +15,27 @@ pub(crate) struct Root {
     spelled: PathBuf,
     /// The one file that is served, if it is not the whole folder.
     pub only_file: Option<WorkspacePath>,
+    /// Carve's own state, if it lies inside the workspace. It says which commands are trusted.
+    pub state: Option<WorkspacePath>,
 }
 
 impl Root {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, state: Option<&Path>) -> Result<Self> {
         let real = dunce::canonicalize(path).map_err(Error::io(path.display()))?;
         let spelled = std::path::absolute(path).map_err(Error::io(path.display()))?;
+        // It may not exist yet, so links are followed as far as it does.
+        let resolved = |state: &Path| {
+            state.ancestors().find_map(|it| {
+                Some(
+                    dunce::canonicalize(it)
+                        .ok()?
+                        .join(state.strip_prefix(it).ok()?),
+                )
+            })
+        };
+        let state = state
+            .and_then(resolved)
+            .and_then(|state| WorkspacePath::default().join(state.strip_prefix(&real).ok()?));
         let only_file = real
             .file_name()
             .filter(|_| !real.is_dir())
@@ -30,11 +45,13 @@ impl Root {
                 folder: real,
                 spelled,
                 only_file: None,
+                state,
             }),
             (Some(only_file @ Some(_)), Some(folder), Some(spelled)) => Ok(Self {
                 folder: folder.to_owned(),
                 spelled: spelled.to_owned(),
                 only_file,
+                state,
             }),
             _ => Err(Error::invalid(
                 "path",
@@ -68,7 +85,11 @@ impl Root {
     pub fn readable(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
         let real = self.follow(path)?;
         for path in [path, &real] {
-            if let Some(rule) = path.names().find_map(hidden_by) {
+            if let Some(rule) = path
+                .names()
+                .find_map(hidden_by)
+                .or(self.is_state(path).then_some("Carve's state"))
+            {
                 return Err(Error::forbidden(
                     rule,
                     format!("{path} belongs to {rule}, which no tool reads or writes."),
@@ -107,9 +128,30 @@ impl Root {
             ));
         }
         refuse_settings(path)?;
-        self.writable(&folder)?
+        let real = self
+            .writable(&folder)?
             .join(path.name())
-            .ok_or_else(|| outside(path))
+            .ok_or_else(|| outside(path))?;
+        match self.state.as_ref().is_some_and(|state| real.holds(state)) {
+            true => Err(Error::forbidden(
+                "workspace",
+                format!("{path} holds Carve's state, which no tool may touch."),
+            )),
+            false => Ok(real),
+        }
+    }
+
+    pub fn is_state(&self, path: &WorkspacePath) -> bool {
+        self.state.as_ref().is_some_and(|state| state.holds(path))
+    }
+
+    /// Whether a path from the journal is still served, with no link on the way to it.
+    pub fn is_direct(&self, path: &WorkspacePath) -> bool {
+        let is_served = self.only_file.as_ref().is_none_or(|only| only == path);
+        is_served
+            && path
+                .parent()
+                .is_some_and(|folder| self.follow(&folder).is_ok_and(|real| real == folder))
     }
 
     fn follow(&self, path: &WorkspacePath) -> Result<WorkspacePath> {

@@ -71,8 +71,15 @@ impl View<'_> {
         go_on: impl Fn() -> bool + Sync,
         visit: impl Fn(&WorkspacePath, &Arc<Document>) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let is_wanted =
-            |path: &WorkspacePath, text: &str| wanted(Language::of_file(path.as_str(), text), text);
+        let is_wanted = |path: &WorkspacePath, text: &str| {
+            wanted(
+                self.workspace
+                    .settings
+                    .languages
+                    .of_file(path.as_str(), text),
+                text,
+            )
+        };
         let sources = self.read_each(entries, |path, source| {
             is_wanted(path, source.text()).then_some((path, source))
         })?;
@@ -105,9 +112,7 @@ impl View<'_> {
             Err(Error::TooLarge { limit, .. }) => limit.to_string(),
             Err(Error::Io { cause, .. }) if !crate::root::is_absent(&cause) => cause.to_string(),
             // Nobody expects a search to cover a picture, but source that cannot be read is news.
-            Err(Error::NotText { cause, .. })
-                if Language::of_file(path.as_str(), "").has_nodes() =>
-            {
+            Err(Error::NotText { cause, .. }) if self.workspace.language(path).has_nodes() => {
                 cause.to_string()
             }
             Err(_) => return None,

@@ -57,9 +57,14 @@ impl<'w> View<'w> {
     }
 
     pub(crate) fn parse(&self, path: &WorkspacePath, source: Source) -> Result<Arc<Document>> {
+        let language = self
+            .workspace
+            .settings
+            .languages
+            .of_file(path.as_str(), source.text());
         self.workspace
             .cache
-            .parse(path, source)
+            .parse(path, language, source)
             .map_err(|limit| Error::TooLarge {
                 path: path.to_string(),
                 limit,

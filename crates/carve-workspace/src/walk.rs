@@ -1,10 +1,10 @@
 //! Which files and folders are in the workspace.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use ignore::{WalkBuilder, WalkState};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::path::WorkspacePath;
 use crate::root::hidden_by;
 use crate::view::View;
@@ -71,6 +71,19 @@ impl View<'_> {
                 kind: EntryKind::File,
             }]);
         }
+        let is_whole = folder.is_root() && depth.is_none();
+        let walk = || Some(self.walk_all(folder, depth)).filter(|_| !self.task.is_cancelled());
+        match workspace.listing.as_ref().filter(|_| is_whole) {
+            Some(listing) => listing
+                .entries(&workspace.root, walk)
+                .map(Arc::unwrap_or_clone),
+            None => walk(),
+        }
+        .ok_or(Error::Cancelled)
+    }
+
+    fn walk_all(&self, folder: &WorkspacePath, depth: Option<usize>) -> Vec<Entry> {
+        let workspace = self.workspace;
         let deepest = depth.map(|depth| depth.saturating_add(folder.names().count()));
         let mut entries = self.walk(&workspace.top_of(folder), folder, deepest);
         let imports = lock(&workspace.imports).clone();
@@ -79,13 +92,12 @@ impl View<'_> {
             .filter(|import| folder.holds(import) && *import != folder)
         {
             entries.extend(self.walk(import, import, deepest));
-            let folders = std::iter::successors(import.parent(), WorkspacePath::parent);
+            let folders = import.folders();
             entries.extend(folders.map(|path| Entry {
                 path,
                 kind: EntryKind::Folder,
             }));
         }
-        self.check_cancelled()?;
         entries.retain(|it| {
             folder.holds(&it.path)
                 && it.path != *folder
@@ -98,7 +110,7 @@ impl View<'_> {
         entries
             .iter()
             .for_each(|entry| workspace.remember(&entry.path));
-        Ok(entries)
+        entries
     }
 
     /// Walks from `top`, whose ignore files apply, but only towards and into `folder`.
@@ -115,7 +127,10 @@ impl View<'_> {
         let visit = |found: ignore::DirEntry| {
             let path =
                 WorkspacePath::default().join(found.path().strip_prefix(&root.folder).ok()?)?;
-            if hidden_by(path.name()).is_some() || !folder.holds(&path) && !path.holds(folder) {
+            if hidden_by(path.name()).is_some()
+                || root.is_state(&path)
+                || !folder.holds(&path) && !path.holds(folder)
+            {
                 return None;
             }
             let kind = match found.file_type()? {

@@ -4,13 +4,18 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use carve_syntax::Language;
+
 use crate::cache::Cache;
 use crate::error::{Error, Result};
+use crate::journal::Journal;
+use crate::listing::Listing;
 use crate::path::WorkspacePath;
 use crate::policy::Policy;
 use crate::root::Root;
-use crate::task::Task;
-use crate::view::View;
+use crate::settings::{Settings, Setup};
+use crate::shown::Shown;
+use crate::state::{self, State};
 
 /// A folder, or one file, that is served.
 pub struct Workspace {
@@ -21,24 +26,52 @@ pub struct Workspace {
     pub(crate) imports: Mutex<Vec<WorkspacePath>>,
     /// Paths seen earlier whose IDs would read as something else once they are gone.
     pub(crate) known_paths: Mutex<HashSet<WorkspacePath>>,
-    writing: Mutex<()>,
+    pub(crate) settings: Settings,
+    pub(crate) state: State,
+    /// Opened by the first change. Its lock keeps this process's changes apart.
+    pub(crate) journal: Mutex<Option<Journal>>,
+    pub(crate) shown: Shown,
+    pub(crate) listing: Option<Listing>,
 }
 
 impl Workspace {
-    /// Reads no file.
-    pub fn open(path: &Path, policy: Policy) -> Result<Self> {
+    /// Reads no file but the settings.
+    pub fn open(setup: &Setup) -> Result<Self> {
+        let home = setup.state_folder.clone().or_else(state::home);
+        let (path, settings) = Settings::load(setup, home.as_deref())?;
+        let root = Root::open(&path, home.as_deref())?;
         Ok(Self {
-            root: Root::open(path)?,
-            policy,
+            state: State::new(home.as_deref(), &root.folder),
+            root,
+            settings,
+            policy: setup.policy,
+            shown: Shown::default(),
+            listing: setup.is_lasting.then(Listing::default),
             cache: Cache::default(),
             imports: Mutex::default(),
             known_paths: Mutex::default(),
-            writing: Mutex::default(),
+            journal: Mutex::default(),
         })
     }
 
-    pub fn view<'w>(&'w self, task: &'w Task) -> View<'w> {
-        View::new(self, task)
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The language of a file, going by its name. A template that is named `.html` counts as HTML.
+    pub fn language(&self, path: &WorkspacePath) -> &'static Language {
+        self.settings.languages.of_file(path.as_str(), "")
+    }
+
+    pub fn languages(&self) -> impl Iterator<Item = &'static Language> {
+        self.settings.languages.all()
+    }
+
+    pub fn language_named(&self, name: &str) -> Result<&'static Language> {
+        self.settings
+            .languages
+            .known(name)
+            .map_err(|why| Error::invalid("language", why + "."))
     }
 
     pub fn folder(&self) -> &Path {
@@ -48,11 +81,6 @@ impl Workspace {
     /// The one file that is served, if it is not a whole folder.
     pub fn only_file(&self) -> Option<&WorkspacePath> {
         self.root.only_file.as_ref()
-    }
-
-    /// Held from reading for a change until its commit, so that changes do not trip each other.
-    pub fn lock_for_writing(&self) -> MutexGuard<'_, ()> {
-        lock(&self.writing)
     }
 
     /// Makes a file or folder count even if it is ignored.
@@ -73,6 +101,7 @@ impl Workspace {
     pub(crate) fn include(&self, path: &WorkspacePath) {
         if self.is_ignored(path, self.root.absolute(path).is_dir()) {
             lock(&self.imports).push(path.clone());
+            self.listing.iter().for_each(Listing::forget);
         }
     }
 

@@ -84,6 +84,16 @@ impl<'d> Node<'d> {
         }
     }
 
+    /// Like `find`, without the cost of saying why there is none.
+    pub(super) fn find_only(self, path: &str) -> Option<Self> {
+        let mut search = Search::default();
+        search.below(self, path, false);
+        match search.found[..] {
+            [(node, false)] => Some(node),
+            _ => None,
+        }
+    }
+
     fn find_by_position(self, path: &str) -> Option<Self> {
         let first = path
             .split(SEPARATOR)

@@ -17,12 +17,31 @@ use crate::node::Node;
 
 const SEPARATOR: &str = "::";
 
+impl crate::Document {
+    /// The node that has the ID of `other`, which is of another state of the file.
+    pub fn node_like(&self, other: Node) -> Option<Node<'_>> {
+        match other.parent() {
+            _ if std::ptr::eq(self, other.document) => Some(self.node_by_key(other.key())),
+            None => Some(self.root()),
+            Some(_) => self.root().find_only(&other.inner_id()),
+        }
+    }
+}
+
 impl<'d> Node<'d> {
     pub fn id(self) -> String {
         match self.scope() {
             Some(scope) => format!("{}{SEPARATOR}{}", scope.id(), self.segment()),
             None => self.segment(),
         }
+    }
+
+    /// Its ID without the file's path. Empty for the file itself.
+    pub fn inner_id(self) -> String {
+        self.id()
+            .get(self.document.path().len() + SEPARATOR.len()..)
+            .unwrap_or("")
+            .to_owned()
     }
 
     /// The last segment of its ID.

@@ -2,6 +2,7 @@
 
 mod bash;
 mod css;
+mod foreign;
 mod html;
 mod javascript;
 mod jinja;
@@ -71,6 +72,19 @@ impl Language {
 
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// Its own name, or that of the language of which it is a dialect.
+    pub fn family(&self) -> &'static str {
+        let shares_grammar = |other: &&Self| {
+            self.grammar
+                .zip(other.grammar)
+                .is_some_and(|(a, b)| std::ptr::eq(a, b))
+        };
+        Self::all()
+            .filter(shares_grammar)
+            .last()
+            .map_or(self.name, |last| last.name)
     }
 
     /// False for plain text.

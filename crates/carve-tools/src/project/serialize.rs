@@ -52,7 +52,6 @@ impl Request for Serialize {
 
     fn run(self, context: &Context) -> Result<Serialized, Failure> {
         let view = context.view()?;
-        let _writing = view.workspace.lock_for_writing();
         let entries = view.entries_of(&view.root())?;
         let contents = match view.locate(&view.root())? {
             Some(file) => Contents::File {
@@ -69,7 +68,13 @@ impl Request for Serialize {
                 }
             }
         };
-        let export = |output: String| view.export(&entries, &output, context.exports_anywhere());
+        let export = |output: String| {
+            Ok::<_, Failure>(context.writer()?.export(
+                &entries,
+                &output,
+                context.exports_anywhere(),
+            )?)
+        };
         let output_path = self
             .output_path
             .filter(|it| !it.is_empty())

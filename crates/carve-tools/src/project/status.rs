@@ -52,12 +52,13 @@ impl Request for Status {
     const POSITIONAL: &[&str] = &[];
 
     fn run(self, context: &Context) -> Result<State, Failure> {
-        let Ok(view) = context.view() else {
+        if context.workspace().is_err() {
             return Ok(State {
                 loaded: false,
                 workspace: None,
             });
-        };
+        }
+        let view = context.view()?;
         let (root, folder) = (view.root(), view.workspace.folder());
         let entries = view.entries_of(&root)?;
         let code = entries.iter().filter(|entry| entry.language().has_nodes());

@@ -17,6 +17,9 @@ pub(crate) struct Inspect {
     node_id: String,
     #[serde(default)]
     include_references: bool,
+    /// Who last changed it
+    #[serde(default)]
+    include_metadata: bool,
     #[serde(flatten)]
     page: Page,
 }
@@ -37,12 +40,69 @@ pub(crate) struct Inspection {
     references: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     referenced_by: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metadata: Option<Metadata>,
     #[serde(skip)]
     lines: (usize, usize),
     #[serde(skip)]
     margin: String,
     #[serde(skip)]
     window: Window,
+}
+
+/// From the last entry in the file's sidecar that is about the node or anything in it.
+#[derive(Serialize, JsonSchema)]
+struct Metadata {
+    prompt: Option<String>,
+    model: Option<String>,
+    notes: Option<String>,
+    version: usize,
+    created_at: String,
+    updated_at: String,
+}
+
+impl From<carve_workspace::Metadata> for Metadata {
+    fn from(
+        carve_workspace::Metadata {
+            authorship,
+            version,
+            created_at,
+            updated_at,
+        }: carve_workspace::Metadata,
+    ) -> Self {
+        let carve_workspace::Authorship {
+            model,
+            prompt,
+            notes,
+        } = authorship;
+        Self {
+            prompt,
+            model,
+            notes,
+            version,
+            created_at,
+            updated_at,
+        }
+    }
+}
+
+impl Metadata {
+    fn render(&self) -> String {
+        let said = [
+            ("model", &self.model),
+            ("prompt", &self.prompt),
+            ("notes", &self.notes),
+        ];
+        let said = said.into_iter().filter_map(|(label, value)| {
+            Some(format!("{label}: {}\n", cut(value.as_ref()?, 1000, "")))
+        });
+        format!(
+            "\nVersion {}, changed {}\n{}",
+            self.version,
+            self.updated_at,
+            String::from_iter(said)
+        )
+    }
 }
 
 impl Request for Inspect {
@@ -64,6 +124,7 @@ impl Request for Inspect {
             });
         };
         let node = located.node();
+        view.show(&located);
         let (lines, window) = self.page.of(node.source().split_inclusive('\n').collect());
         let (mut references, mut referenced_by) = (None, None);
         if self.include_references {
@@ -89,6 +150,9 @@ impl Request for Inspect {
             hash: Some(node.hash()),
             references,
             referenced_by,
+            metadata: self
+                .include_metadata
+                .then(|| view.metadata(&located).into()),
             lines: node.lines(),
             margin: if window.offset == 0 {
                 node.margin()
@@ -120,7 +184,12 @@ impl Render for Inspection {
                 format!("\n{title} (by name):\n{ids}\n")
             })
         };
-        let foot = list("Uses", &self.references) + &list("Used by", &self.referenced_by);
+        let foot = list("Uses", &self.references)
+            + &list("Used by", &self.referenced_by)
+            + &self
+                .metadata
+                .as_ref()
+                .map_or(String::new(), Metadata::render);
         self.window.render(
             &head,
             self.source.lines().map(str::to_owned),

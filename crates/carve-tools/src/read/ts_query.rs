@@ -63,12 +63,13 @@ impl Request for TsQuery {
     fn run(self, context: &Context) -> Result<Matches, Failure> {
         let deadline = Instant::now() + TIME_LIMIT;
         let example = "An example: (call function: (identifier) @name (#eq? @name \"open\"))";
-        let query = Query::new(&self.pattern).map_err(|error| {
-            Failure::invalid(
-                "pattern",
-                format!("Invalid query pattern: {error}\n{example}"),
-            )
-        })?;
+        let query =
+            Query::new(&self.pattern, context.workspace()?.languages()).map_err(|error| {
+                Failure::invalid(
+                    "pattern",
+                    format!("Invalid query pattern: {error}\n{example}"),
+                )
+            })?;
         let view = context.view()?;
         let scope = self
             .scope

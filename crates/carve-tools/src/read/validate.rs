@@ -9,7 +9,7 @@ use crate::failure::SyntaxError;
 use crate::reply::Render;
 use crate::tool::Request;
 use crate::toolbox::Context;
-use crate::{Failure, Route, arguments};
+use crate::{Failure, Route};
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Validate {
@@ -38,7 +38,7 @@ impl Request for Validate {
     fn run(self, context: &Context) -> Result<Verdict, Failure> {
         let language = self.language.map_or_else(
             || usual_language(context),
-            |name| arguments::language(&name),
+            |name| Ok(context.workspace()?.language_named(&name)?),
         )?;
         let parsed = Document::parse_as(language, "", Source::new(&self.snippet));
         let document = parsed.map_err(|limit| Error::TooLarge {
@@ -71,7 +71,9 @@ fn usual_language(context: &Context) -> Result<&'static Language, Failure> {
         .filter(|it| it.has_nodes())
         .collect();
     let files_of = |language: &&Language| languages.iter().filter(|it| *it == language).count();
-    let usual = Language::all()
+    let usual = view
+        .workspace
+        .languages()
         .filter(|it| files_of(it) > 0)
         .min_by_key(|it| std::cmp::Reverse(files_of(it)));
     usual.ok_or_else(|| Failure::missing("language", Validate::NAME))

@@ -1,11 +1,11 @@
 //! `batch`: several operations as one change.
 
-use carve_workspace::Operation;
+use carve_workspace::{Operation, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Common, Delete, Difference, Effect, Insert, Move, Single, Update, apply};
+use super::{Applied, Common, Delete, Difference, Effect, Insert, Move, Single, Update, apply};
 use crate::failure::Errors;
 use crate::reply::{Render, cut};
 use crate::tool::Request;
@@ -41,6 +41,8 @@ pub(crate) struct Results {
     results: Vec<Effect>,
     #[serde(flatten)]
     difference: Difference,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 impl Request for Batch {
@@ -62,7 +64,7 @@ impl Request for Batch {
                 Kind::Delete => parse::<Delete>,
                 Kind::Move => parse::<Move>,
             };
-            match parse(&mut schemas[tool as usize], kwargs) {
+            match parse(&mut schemas[tool as usize], kwargs, context.workspace()?) {
                 Ok((_, own)) if own.dry_run && !self.common.dry_run => {
                     failures.push((
                         index,
@@ -72,20 +74,25 @@ impl Request for Batch {
                         ),
                     ));
                 }
-                Ok((operation, _)) => operations.push(operation),
+                Ok(operation) => operations.push(operation),
                 Err(failure) => failures.push((index, failure)),
             }
         }
         let applied = if failures.is_empty() {
-            apply(context, &operations, &self.common)
+            apply(context, operations, &self.common)
         } else {
             Err(failures)
         };
-        let (results, difference) = applied.map_err(summarize)?;
+        let Applied {
+            effects: results,
+            difference,
+            warnings,
+        } = applied.map_err(summarize)?;
         Ok(Results {
             success: true,
             results,
             difference,
+            warnings,
         })
     }
 }
@@ -93,12 +100,13 @@ impl Request for Batch {
 fn parse<R: Request + Single>(
     schema: &mut Option<Schema>,
     kwargs: Map<String, Value>,
+    workspace: &Workspace,
 ) -> Result<(Operation, Common), Failure> {
     arguments::parse_with::<R>(
         schema.get_or_insert_with(schema::flat::<R>),
         Value::Object(kwargs),
     )?
-    .into_operation()
+    .into_operation(workspace)
 }
 
 /// The first failure, carrying all of them.
@@ -114,7 +122,13 @@ fn summarize(failures: Vec<(usize, Failure)>) -> Failure {
 
 impl Render for Results {
     fn render(&self) -> String {
-        let effects = Vec::from_iter(self.results.iter().map(Effect::render)).join("\n");
+        let effects = Vec::from_iter(
+            self.warnings
+                .iter()
+                .cloned()
+                .chain(self.results.iter().map(Effect::render)),
+        )
+        .join("\n");
         self.difference
             .render(&cut(&effects, 4000, "All were made."))
     }

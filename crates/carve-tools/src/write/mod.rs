@@ -5,7 +5,7 @@ mod batch;
 mod operations;
 
 pub(crate) use batch::Batch;
-use carve_workspace::{Done, Operation};
+use carve_workspace::{Authorship, Done, Fault, Operation, Receipt, Workspace};
 pub(crate) use operations::{Delete, Insert, Move, Update};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,19 +15,32 @@ use crate::reply::{Render, TEXT_LIMIT, cut};
 use crate::toolbox::Context;
 
 /// The longest diff in a reply, in bytes.
-const DIFF_LIMIT: usize = TEXT_LIMIT - 1000;
+pub(crate) const DIFF_LIMIT: usize = TEXT_LIMIT - 1000;
 /// A model knows what it just wrote, so a real edit's text reply shows only the start of a long diff.
-const ECHO_LIMIT: usize = 1200;
+pub(crate) const ECHO_LIMIT: usize = 1200;
 
 /// The parameters that every mutation has.
 #[derive(Default, Deserialize, JsonSchema)]
-#[expect(dead_code, reason = "accepted for the audit trail")]
 struct Common {
     #[serde(default)]
     dry_run: bool,
     prompt: Option<String>,
     model: Option<String>,
     notes: Option<String>,
+}
+
+impl Common {
+    /// What an operation leaves out, it takes from its `batch`.
+    fn authorship(&self, batch: &Self) -> Authorship {
+        let or = |own: &Option<String>, shared: &Option<String>| {
+            own.as_ref().or(shared.as_ref()).cloned()
+        };
+        Authorship {
+            model: or(&self.model, &batch.model),
+            prompt: or(&self.prompt, &batch.prompt),
+            notes: or(&self.notes, &batch.notes),
+        }
+    }
 }
 
 /// What one operation did.
@@ -37,6 +50,9 @@ struct Effect {
     /// The node's ID from now on. A deleted node has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     node_id: Option<String>,
+    /// Of an updated node: 1, and one more for each change that its sidecar lists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<usize>,
     /// Of a new file.
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<&'static str>,
@@ -50,7 +66,15 @@ struct Effect {
 }
 
 impl Effect {
-    fn new(operation: &Operation, Done { outcome, language }: Done) -> Self {
+    fn new(
+        operation: &Operation,
+        Done {
+            outcome,
+            language,
+            version,
+            ..
+        }: Done,
+    ) -> Self {
         let kept = [
             ("decorators", outcome.kept.decorators),
             ("export", outcome.kept.export),
@@ -79,6 +103,7 @@ impl Effect {
         };
         Self {
             success: true,
+            version: version.or((verb == "Updated").then_some(1)),
             node_id: outcome.id,
             language: language.map(|it| it.name()),
             kept,
@@ -127,34 +152,70 @@ impl Difference {
     }
 }
 
-/// Fails with the index and failure of each operation at fault.
+/// What a call did.
+struct Applied {
+    effects: Vec<Effect>,
+    difference: Difference,
+    /// About sidecars and formatters.
+    warnings: Vec<String>,
+}
+
+/// Fails with the index and failure of each operation at fault. `whole` is of the call.
 fn apply(
     context: &Context,
-    operations: &[Operation],
-    common: &Common,
-) -> Result<(Vec<Effect>, Difference), Vec<(usize, Failure)>> {
-    let view = context.view().map_err(|failure| vec![(0, failure)])?;
-    let _writing = view.workspace.lock_for_writing();
-    let plan = view.plan(operations).map_err(|faults| {
+    asked: Vec<(Operation, Common)>,
+    whole: &Common,
+) -> Result<Applied, Vec<(usize, Failure)>> {
+    let (operations, authors): (Vec<_>, Vec<_>) = asked
+        .into_iter()
+        .map(|(operation, own)| (operation, own.authorship(whole)))
+        .unzip();
+    let each = |faults: Vec<Fault>| {
         Vec::from_iter(faults.into_iter().map(|it| (it.operation, it.error.into())))
-    })?;
-    let diff = cut(&view.diff(&plan.change, DIFF_LIMIT), DIFF_LIMIT, "");
-    if !common.dry_run {
-        view.workspace
-            .commit(&plan.change)
-            .map_err(|error| vec![(0, error.into())])?;
-    }
+    };
+    let all = |failure: Failure| vec![(0, failure)];
+    let Receipt {
+        results,
+        diff,
+        warnings,
+    } = if whole.dry_run {
+        context
+            .view()
+            .map_err(all)?
+            .plan(&operations)
+            .map_err(each)?
+            .preview(DIFF_LIMIT)
+    } else {
+        let writer = context.writer().map_err(all)?;
+        let plan = writer.view.plan(&operations).map_err(each)?;
+        let Authorship {
+            model,
+            prompt,
+            notes,
+        } = authors.first().cloned().unwrap_or_default();
+        let of_call = whole.authorship(&Common {
+            dry_run: false,
+            model,
+            prompt,
+            notes,
+        });
+        writer
+            .commit(plan, of_call, &authors, DIFF_LIMIT)
+            .map_err(|error| all(error.into()))?
+    };
     let effects = operations
         .iter()
-        .zip(plan.results)
-        .map(|(operation, done)| Effect::new(operation, done));
-    Ok((
-        effects.collect(),
-        Difference {
-            diff,
-            dry_run: common.dry_run,
+        .zip(results)
+        .map(|(operation, done)| Effect::new(operation, done))
+        .collect();
+    Ok(Applied {
+        effects,
+        difference: Difference {
+            diff: cut(&diff, DIFF_LIMIT, ""),
+            dry_run: whole.dry_run,
         },
-    ))
+        warnings,
+    })
 }
 
 /// The reply to a single operation.
@@ -168,17 +229,20 @@ pub(crate) struct Mutation {
 
 /// A request that is one operation, alone or in a batch.
 trait Single {
-    fn into_operation(self) -> Result<(Operation, Common), Failure>;
+    fn into_operation(self, workspace: &Workspace) -> Result<(Operation, Common), Failure>;
 }
 
 fn apply_one(context: &Context, request: impl Single) -> Result<Mutation, Failure> {
-    let (operation, common) = request.into_operation()?;
-    let (mut effects, difference) =
-        apply(context, &[operation], &common).map_err(|mut failures| failures.swap_remove(0).1)?;
-    Ok(Mutation {
-        effect: effects.swap_remove(0),
+    let (operation, common) = request.into_operation(context.workspace()?)?;
+    let applied = apply(context, vec![(operation, Common::default())], &common);
+    let Applied {
+        mut effects,
         difference,
-    })
+        warnings,
+    } = applied.map_err(|mut failures| failures.swap_remove(0).1)?;
+    let mut effect = effects.swap_remove(0);
+    effect.warnings.extend(warnings);
+    Ok(Mutation { effect, difference })
 }
 
 impl Render for Mutation {

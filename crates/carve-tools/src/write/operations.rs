@@ -1,13 +1,13 @@
 //! `insert`, `update`, `delete` and `move`.
 
-use carve_workspace::{Operation, Position};
+use carve_workspace::{Operation, Position, Workspace};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Common, Mutation, Single, apply_one};
 use crate::tool::Request;
 use crate::toolbox::Context;
-use crate::{Effect, Failure, Route, arguments};
+use crate::{Effect, Failure, Route};
 
 fn position(given: Option<String>) -> Result<Position, Failure> {
     Ok(given
@@ -43,7 +43,7 @@ impl Request for Insert {
 }
 
 impl Single for Insert {
-    fn into_operation(self) -> Result<(Operation, Common), Failure> {
+    fn into_operation(self, workspace: &Workspace) -> Result<(Operation, Common), Failure> {
         let Self {
             parent_id,
             snippet,
@@ -53,7 +53,7 @@ impl Single for Insert {
         let language = self
             .language
             .filter(|it| !it.is_empty())
-            .map(|name| arguments::language(&name))
+            .map(|name| workspace.language_named(&name))
             .transpose()?;
         let operation = match (file_name.filter(|it| !it.is_empty()), snippet) {
             (Some(name), content) => Operation::Create {
@@ -101,7 +101,7 @@ impl Request for Update {
 }
 
 impl Single for Update {
-    fn into_operation(self) -> Result<(Operation, Common), Failure> {
+    fn into_operation(self, _: &Workspace) -> Result<(Operation, Common), Failure> {
         let Self {
             node_id: id,
             snippet,
@@ -144,7 +144,7 @@ impl Request for Delete {
 }
 
 impl Single for Delete {
-    fn into_operation(self) -> Result<(Operation, Common), Failure> {
+    fn into_operation(self, _: &Workspace) -> Result<(Operation, Common), Failure> {
         Ok((
             Operation::Delete {
                 id: self.node_id,
@@ -184,7 +184,7 @@ impl Request for Move {
 }
 
 impl Single for Move {
-    fn into_operation(self) -> Result<(Operation, Common), Failure> {
+    fn into_operation(self, _: &Workspace) -> Result<(Operation, Common), Failure> {
         let Self {
             node_id: id,
             dest_parent_id: parent,

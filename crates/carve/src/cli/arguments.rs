@@ -37,7 +37,7 @@ impl Way {
 
 /// Nothing is marked as required: the toolbox says what is missing, as it does to every caller.
 pub fn declare(mut command: Command, tool: &Tool) -> Command {
-    let schema = (tool.request_schema)();
+    let schema = tool.request_schema();
     for parameter in Parameter::all(&schema) {
         let mut ways = Vec::new();
         let place = tool.positional.iter().position(|&n| n == parameter.name);
@@ -132,7 +132,7 @@ fn file_flag(parameter: &Parameter) -> Arg {
 }
 
 pub fn collect(matches: &ArgMatches, tool: &Tool) -> Result<Arguments, Failure> {
-    let schema = (tool.request_schema)();
+    let schema = tool.request_schema();
     let is_fragment = Parameter::all(&schema)
         .any(|parameter| parameter.name == "old_text" && inline(matches, &parameter).is_some());
     let mut arguments = Arguments::new();
@@ -177,4 +177,34 @@ fn source_file<'m>(matches: &'m ArgMatches, parameter: &Parameter) -> Option<&'m
 fn without_final_newline(text: &str) -> &str {
     let shorter = text.strip_suffix("\r\n").or(text.strip_suffix('\n'));
     shorter.unwrap_or(text)
+}
+
+pub fn declare_custom(command: Command) -> Command {
+    let name = Arg::new("tool")
+        .value_name("NAME")
+        .required(true)
+        .help("Its name under [tools]");
+    let values = Arg::new("values")
+        .value_name("KEY=VALUE")
+        .num_args(0..)
+        .help("A value for each {placeholder}");
+    command.args([name, values])
+}
+
+/// The full name of a custom tool, and its arguments.
+pub fn custom(matches: &ArgMatches) -> Result<(String, Arguments), Failure> {
+    let pair = |word: &String| {
+        let pair = word
+            .split_once('=')
+            .map(|(key, value)| (key.to_owned(), value.into()));
+        pair.ok_or_else(|| Failure::invalid(word, format!("`{word}` must be KEY=VALUE.")))
+    };
+    let arguments = matches
+        .get_many("values")
+        .into_iter()
+        .flatten()
+        .map(pair)
+        .collect::<Result<_, _>>()?;
+    let name = matches.get_one::<String>("tool").map_or("", String::as_str);
+    Ok((format!("{}{name}", carve_tools::CUSTOM_PREFIX), arguments))
 }

@@ -13,11 +13,13 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use self::progress::Progress;
 use self::shared::Shared;
-use crate::call::{Call, Format};
+use crate::call::{Arguments, Call, Format};
 use crate::server::Server;
 use crate::{NAME, VERSION, http, mcp};
 
 const SERVE: &str = "serve";
+const TRUST: &str = "trust";
+const RUN: &str = "run";
 
 pub fn run() -> ExitCode {
     let mut command = command();
@@ -27,7 +29,18 @@ pub fn run() -> ExitCode {
     };
     let Shared { options, format } = Shared::read(&matches, own);
     match find_tool(name) {
-        Some(tool) => report(call(tool, own, options, format), format),
+        Some(tool) => report(
+            arguments::collect(own, tool).and_then(|it| call(tool.name, it, options, format)),
+            format,
+        ),
+        None if name == RUN => report(
+            arguments::custom(own).and_then(|(tool, it)| call(&tool, it, options, format)),
+            format,
+        ),
+        None if name == TRUST => report(
+            carve_tools::trust(&options.setup.path.unwrap_or_else(|| ".".into())),
+            Format::Text,
+        ),
         None if own.get_flag("mcp") || own.get_flag("http") => match serve(own, options, format) {
             Ok(()) => ExitCode::SUCCESS,
             // Even with `--json`: a server's standard output is for its protocol.
@@ -51,6 +64,16 @@ fn command() -> Command {
                 .defer(serve_flags),
         )
         .subcommands(TOOLS.iter().map(tool_command))
+        .subcommand(
+            Command::new(RUN)
+                .about("Run a tool from carvesettings.toml")
+                .defer(|it| arguments::declare_custom(it.args(Shared::flags()))),
+        )
+        .subcommand(
+            Command::new(TRUST)
+                .about("Let the formatters of a cloned carvesettings.toml run")
+                .defer(|it| it.args(Shared::flags())),
+        )
 }
 
 fn find_tool(name: &str) -> Option<&'static Tool> {
@@ -100,7 +123,8 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
         .help(help)
 }
 
-fn serve(matches: &ArgMatches, options: Options, format: Format) -> Result<(), Failure> {
+fn serve(matches: &ArgMatches, mut options: Options, format: Format) -> Result<(), Failure> {
+    options.setup.is_lasting = true;
     let host = matches.get_one::<String>("host").cloned();
     let port = matches.get_one::<u16>("port").copied();
     Server::run(Toolbox::open(options)?, async |server| {
@@ -114,8 +138,8 @@ fn serve(matches: &ArgMatches, options: Options, format: Format) -> Result<(), F
 }
 
 fn call(
-    tool: &Tool,
-    matches: &ArgMatches,
+    tool: &str,
+    arguments: Arguments,
     options: Options,
     format: Format,
 ) -> Result<String, Failure> {
@@ -123,10 +147,9 @@ fn call(
         export_anywhere: true,
         ..options
     })?;
-    let arguments = arguments::collect(matches, tool)?;
     let progress = Progress::start();
     let call = Call {
-        tool: tool.name.to_owned(),
+        tool: tool.to_owned(),
         arguments,
         format,
         task: progress.task(),

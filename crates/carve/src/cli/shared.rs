@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use carve_tools::Options;
+use carve_tools::{Options, Policy, Setup};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
 use super::switch;
@@ -15,7 +15,7 @@ pub struct Shared {
 
 impl Shared {
     /// Declared at both levels, since clap's global flags would keep only one level's `--import`s.
-    pub fn flags() -> [Arg; 7] {
+    pub fn flags() -> [Arg; 8] {
         let path = |name| {
             Arg::new(name)
                 .long(name)
@@ -34,6 +34,10 @@ impl Shared {
             switch("read-only", "Refuse every change"),
             switch("no-create", "Refuse to create files"),
             switch("no-delete", "Refuse to delete or move files and folders"),
+            switch(
+                "allow-custom-tools",
+                "Run the tools, formatters and grammars that carvesettings.toml names",
+            ),
         ]
         .map(|flag| flag.help_heading("Shared options"))
     }
@@ -44,13 +48,21 @@ impl Shared {
         let imports = [before, after]
             .into_iter()
             .flat_map(|level| level.get_many::<String>("import").into_iter().flatten());
-        let options = Options {
-            path: path("path").or(path("file")).cloned(),
-            imports: imports.cloned().collect(),
-            export_anywhere: false,
+        let policy = Policy {
             read_only: is_set("read-only"),
             no_create: is_set("no-create"),
             no_delete: is_set("no-delete"),
+            allow_custom_tools: is_set("allow-custom-tools"),
+        };
+        let setup = Setup {
+            path: path("path").or(path("file")).cloned(),
+            policy,
+            ..Setup::default()
+        };
+        let options = Options {
+            setup,
+            imports: imports.cloned().collect(),
+            export_anywhere: false,
         };
         let format = if is_set("json") {
             Format::Json

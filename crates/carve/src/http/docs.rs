@@ -36,7 +36,7 @@ fn section(tool: &Tool) -> String {
     let (method, path) = endpoint(tool);
     let (path, description) = (encode_text(path), encode_text(tool.description));
     let mut html = format!("<h2>{method} {path}</h2>\n<p>{description}</p>\n");
-    let rows: String = Parameter::all(&(tool.request_schema)()).map(row).collect();
+    let rows: String = Parameter::all(&tool.request_schema()).map(row).collect();
     if !rows.is_empty() {
         html += &format!("<table>\n<tr><th>Parameter<th>Type<th>Meaning\n{rows}</table>\n");
     }

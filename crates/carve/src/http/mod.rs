@@ -19,7 +19,9 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post_service};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use carve_tools::{Code, Failure, REQUEST_LIMIT, Route, TOOLS, Task, Tool};
+use carve_tools::{
+    CUSTOM_PREFIX, CUSTOM_ROUTE, Code, Failure, REQUEST_LIMIT, Route, TOOLS, Task, Tool,
+};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
@@ -103,20 +105,24 @@ async fn call_tool(
     let is_here = |tool: &&Tool| endpoint(tool).1 == path;
     // A tool that policy forbids keeps its route, so that the toolbox can name the rule.
     let allowed = server.toolbox.tools().find(is_here);
-    let Some(tool) = allowed.or_else(|| TOOLS.iter().find(is_here)) else {
-        let error = format!("There is no route {path}. GET /docs lists them.");
-        return Err(Failure::new(Code::NotFound, error).into());
+    let tool = allowed.or_else(|| TOOLS.iter().find(is_here));
+    let (name, method) = match (tool, path.strip_prefix(CUSTOM_ROUTE)) {
+        (Some(tool), _) => (tool.name.to_owned(), endpoint(tool).0),
+        (None, Some(custom)) => (format!("{CUSTOM_PREFIX}{custom}"), Method::POST),
+        (None, None) => {
+            let error = format!("There is no route {path}. GET /docs lists them.");
+            return Err(Failure::new(Code::NotFound, error).into());
+        }
     };
-    let (method, _) = endpoint(tool);
     if head.method != method {
         return Ok(([(ALLOW, method.as_str())], wrong_method(&head.method)).into_response());
     }
-    let arguments = match tool.route {
-        Route::Get(_) => request::from_query(head.uri.query().unwrap_or_default(), tool)?,
-        Route::Post(_) => request::from_json(&body)?,
+    let arguments = match tool.filter(|_| method == Method::GET) {
+        Some(tool) => request::from_query(head.uri.query().unwrap_or_default(), tool)?,
+        None => request::from_json(&body)?,
     };
     let call = Call {
-        tool: tool.name.to_owned(),
+        tool: name,
         arguments,
         format: Format::Json,
         task: Task::default(),

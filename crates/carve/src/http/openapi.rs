@@ -63,7 +63,7 @@ fn operation(tool: &Tool, generator: &mut SchemaGenerator) -> Value {
         responses[status.to_string()] = json!({ "$ref": format!("#/components/responses/{name}") });
     }
     let mut operation = json!({ "operationId": tool.name, "description": tool.description });
-    let request = (tool.request_schema)();
+    let request = tool.request_schema();
     match tool.route {
         Route::Get(_) => operation["parameters"] = Parameter::all(&request).map(in_query).collect(),
         Route::Post(_) => {

@@ -44,7 +44,7 @@ pub fn from_json(body: &[u8]) -> Result<Arguments, Failure> {
 }
 
 pub fn from_query(query: &str, tool: &Tool) -> Result<Arguments, Failure> {
-    let schema = (tool.request_schema)();
+    let schema = tool.request_schema();
     let mut arguments = Arguments::new();
     for (name, text) in form_urlencoded::parse(query.as_bytes()).into_owned() {
         let value = match Parameter::all(&schema).find(|parameter| parameter.name == name) {

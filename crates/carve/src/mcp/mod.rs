@@ -174,5 +174,5 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
         Effect::Destroys => hints.destructive(true),
     };
     let (name, description) = (tool.name.to_owned(), tool.description.to_owned());
-    rmcp::model::Tool::new(name, description, (tool.request_schema)()).with_annotations(hints)
+    rmcp::model::Tool::new(name, description, tool.request_schema()).with_annotations(hints)
 }

@@ -1,0 +1,112 @@
+//! `run_NAME`: the commands under `[tools]` in `carvesettings.toml`.
+
+use carve_workspace::{Output, Template};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::reply::{Render, TEXT_LIMIT};
+use crate::toolbox::Context;
+use crate::{Failure, Schema};
+
+/// What a custom tool's name starts with.
+pub const CUSTOM_PREFIX: &str = "run_";
+/// What its route starts with.
+pub const CUSTOM_ROUTE: &str = "/tools/";
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Ran {
+    success: bool,
+    /// Of a long stream, the start and the end.
+    stdout: String,
+    stderr: String,
+    /// -1 if it was stopped.
+    returncode: i32,
+}
+
+pub(crate) fn schema(command: &Template) -> Schema {
+    let names = command.placeholders();
+    let properties: Schema = names
+        .iter()
+        .map(|name| (name.to_string(), json!({"type": "string"})))
+        .collect();
+    let schema = [
+        ("type", json!("object")),
+        ("properties", properties.into()),
+        ("required", names.into()),
+    ];
+    schema
+        .into_iter()
+        .map(|(key, value)| (key.to_owned(), value))
+        .collect()
+}
+
+pub(crate) fn run(
+    command: &Template,
+    context: &Context,
+    arguments: &Value,
+) -> Result<Ran, Failure> {
+    // Over HTTP, the first Carve takes them inside `arguments`.
+    let arguments = arguments
+        .get("arguments")
+        .filter(|inner| inner.is_object())
+        .unwrap_or(arguments);
+    let view = context.view()?;
+    let (folder, limit) = (
+        view.workspace.folder(),
+        view.workspace.settings().tool_time_limit,
+    );
+    let Output {
+        code,
+        stdout,
+        stderr,
+    } = command.run(
+        &|name| arguments.get(name)?.as_str(),
+        folder,
+        limit,
+        view.task,
+    )?;
+    Ok(Ran {
+        success: code == 0,
+        stdout,
+        stderr,
+        returncode: code,
+    })
+}
+
+impl Render for Ran {
+    fn render(&self) -> String {
+        let room = TEXT_LIMIT - 200;
+        let for_errors = self
+            .stderr
+            .len()
+            .min((room / 2).max(room.saturating_sub(self.stdout.len())));
+        let errors = if self.stderr.is_empty() {
+            String::new()
+        } else {
+            format!("\nstderr:\n{}", ends(&self.stderr, for_errors))
+        };
+        format!(
+            "exit {}\n{}{errors}",
+            self.returncode,
+            ends(self.stdout.trim_end(), room - for_errors)
+        )
+    }
+}
+
+/// About `length` bytes of `text`, mostly from its end, where a test run has its summary.
+fn ends(text: &str, length: usize) -> String {
+    if text.len() <= length {
+        return text.to_owned();
+    }
+    let (head, tail) = (
+        text.floor_char_boundary(length / 4),
+        text.ceil_char_boundary(text.len() - length * 3 / 4),
+    );
+    format!(
+        "{}\n… {} bytes left out …\n{}",
+        &text[..head],
+        tail - head,
+        &text[tail..]
+    )
+}

@@ -1,0 +1,171 @@
+//! `history`: what can be undone and redone.
+
+use carve_workspace::{Authorship, Record, Summary, timestamp};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::page::{Page, Window};
+use crate::reply::{Render, cut};
+use crate::tool::Request;
+use crate::toolbox::Context;
+use crate::write::DIFF_LIMIT;
+use crate::{Failure, Route};
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct History {
+    #[serde(default)]
+    include_diff: bool,
+    #[serde(flatten)]
+    page: Page,
+}
+
+/// Both have the top of the stack last. `limit` and `offset` count from the newest change.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Stacks {
+    undo: Vec<Entry>,
+    redo: Vec<Entry>,
+    #[serde(skip)]
+    window: Window,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "HistoryEntry")]
+struct Entry {
+    description: String,
+    timestamp: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checkpoint: Option<String>,
+    /// What undoing it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    operation: Option<&'static str>,
+    files: Vec<String>,
+    model: Option<String>,
+    prompt: Option<String>,
+    notes: Option<String>,
+    /// Whether another running server made it, so that undo and redo here pass over it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    other_server: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<String>,
+}
+
+impl Request for History {
+    type Reply = Stacks;
+
+    const NAME: &str = "history";
+    const DESCRIPTION: &str = "List the changes and checkpoints that undo and redo can reach.";
+    const ROUTE: Route = Route::Get("/tree/history");
+    const POSITIONAL: &[&str] = &[];
+
+    fn run(self, context: &Context) -> Result<Stacks, Failure> {
+        let writer = context.writer()?;
+        let history = writer.history()?;
+        let newest_first = history
+            .redo
+            .iter()
+            .map(|it| (true, it))
+            .chain(history.undo.iter().rev().map(|it| (false, it)));
+        let (page, window) = self.page.of(newest_first.collect());
+        let mut stacks = Stacks {
+            undo: Vec::new(),
+            redo: Vec::new(),
+            window,
+        };
+        for (is_undone, record) in page {
+            let diff = (self.include_diff && record.checkpoint.is_none())
+                .then(|| writer.diff_of(record, DIFF_LIMIT))
+                .transpose()?;
+            let entry = Entry::new(
+                record.clone(),
+                history.is_foreign(record),
+                diff.map(|diff| cut(&diff, DIFF_LIMIT, "")),
+            );
+            if is_undone {
+                &mut stacks.redo
+            } else {
+                &mut stacks.undo
+            }
+            .push(entry);
+        }
+        stacks.undo.reverse();
+        Ok(stacks)
+    }
+}
+
+impl Entry {
+    fn new(record: Record, other_server: bool, diff: Option<String>) -> Self {
+        let Summary {
+            description,
+            operation,
+            files,
+            authorship:
+                Authorship {
+                    model,
+                    prompt,
+                    notes,
+                },
+        } = record.summary;
+        let operation = match operation.as_str() {
+            "insert" | "export" => Some("delete"),
+            "update" => Some("update"),
+            "delete" => Some("insert"),
+            "move" => Some("_move_reverse"),
+            "batch" => Some("batch_restore"),
+            _ => None,
+        };
+        Self {
+            description,
+            timestamp: timestamp(record.time),
+            checkpoint: record.checkpoint,
+            operation,
+            files,
+            model,
+            prompt,
+            notes,
+            other_server,
+            diff,
+        }
+    }
+
+    fn render(&self, state: &str) -> String {
+        let mut row = format!("{} {}{state}", &self.timestamp[..19], self.description);
+        if self.other_server {
+            row += " (another server's)";
+        }
+        let files = Some(self.files.join(", ")).filter(|files| !self.description.contains(files));
+        for (label, value) in [
+            ("files", &files),
+            ("model", &self.model),
+            ("prompt", &self.prompt),
+            ("notes", &self.notes),
+        ] {
+            row.extend(
+                value
+                    .iter()
+                    .map(|value| format!("\n {label}: {}", cut(value, 400, ""))),
+            );
+        }
+        row.extend(
+            self.diff
+                .iter()
+                .map(|diff| format!("\n{}", diff.trim_end())),
+        );
+        row
+    }
+}
+
+impl Render for Stacks {
+    fn render(&self) -> String {
+        let rows = self
+            .redo
+            .iter()
+            .map(|it| it.render(" (undone)"))
+            .chain(self.undo.iter().rev().map(|it| it.render("")));
+        let head = if self.window.total == 0 {
+            "No changes yet.\n"
+        } else {
+            "Newest first, in UTC:\n"
+        };
+        self.window.render(head, rows, "entries", "")
+    }
+}

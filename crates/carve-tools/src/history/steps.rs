@@ -1,0 +1,160 @@
+//! `undo`, `redo` and `checkpoint`.
+
+use carve_workspace::Replay;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::reply::{Render, cut};
+use crate::tool::Request;
+use crate::toolbox::Context;
+use crate::write::{DIFF_LIMIT, ECHO_LIMIT};
+use crate::{Effect, Failure, Route};
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Undo {
+    /// A checkpoint's name
+    to: Option<String>,
+    #[serde(default)]
+    dry_run: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Redo {
+    #[serde(default)]
+    dry_run: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Replayed {
+    success: bool,
+    description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    undone_count: Option<usize>,
+    diff: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    dry_run: bool,
+}
+
+impl Replayed {
+    fn new(
+        Replay { descriptions, diff }: Replay,
+        undone_count: Option<usize>,
+        dry_run: bool,
+    ) -> Self {
+        let description = cut(&descriptions.join("\n"), 2000, "");
+        Self {
+            success: true,
+            description,
+            undone_count,
+            diff: cut(&diff, DIFF_LIMIT, ""),
+            dry_run,
+        }
+    }
+}
+
+impl Render for Replayed {
+    fn render(&self) -> String {
+        let verb = if self.undone_count.is_some() {
+            "Undid"
+        } else {
+            "Redid"
+        };
+        match self {
+            Self {
+                undone_count: Some(0),
+                ..
+            } => "Nothing has changed since that checkpoint.".to_owned(),
+            Self { dry_run: true, .. } => format!(
+                "Dry run: nothing was written.\n{verb} {}\n{}",
+                self.description, self.diff
+            ),
+            _ => format!(
+                "{verb} {}\n{}",
+                self.description,
+                cut(&self.diff, ECHO_LIMIT, "")
+            ),
+        }
+    }
+}
+
+impl Request for Undo {
+    type Reply = Replayed;
+
+    const NAME: &str = "undo";
+    const DESCRIPTION: &str =
+        "Undo the last change, or all since a checkpoint. Later outside edits are kept.";
+    const ROUTE: Route = Route::Post("/tree/undo");
+    const EFFECT: Effect = Effect::Destroys;
+    const POSITIONAL: &[&str] = &["to"];
+
+    fn run(self, context: &Context) -> Result<Replayed, Failure> {
+        let replay = context.writer()?.undo(
+            self.to.as_deref().filter(|it| !it.is_empty()),
+            self.dry_run,
+            DIFF_LIMIT,
+        )?;
+        let count = replay.descriptions.len();
+        Ok(Replayed::new(replay, Some(count), self.dry_run))
+    }
+}
+
+impl Request for Redo {
+    type Reply = Replayed;
+
+    const NAME: &str = "redo";
+    const DESCRIPTION: &str = "Redo the last change undone.";
+    const ROUTE: Route = Route::Post("/tree/redo");
+    const EFFECT: Effect = Effect::Destroys;
+    const POSITIONAL: &[&str] = &[];
+
+    fn run(self, context: &Context) -> Result<Replayed, Failure> {
+        Ok(Replayed::new(
+            context.writer()?.redo(self.dry_run, DIFF_LIMIT)?,
+            None,
+            self.dry_run,
+        ))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Checkpoint {
+    name: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Marked {
+    success: bool,
+    name: String,
+    /// Its index in the undo stack.
+    position: usize,
+}
+
+impl Request for Checkpoint {
+    type Reply = Marked;
+
+    const NAME: &str = "checkpoint";
+    const DESCRIPTION: &str = "Name the present state, to undo to later.";
+    const ROUTE: Route = Route::Post("/tree/checkpoint");
+    const EFFECT: Effect = Effect::MayAdd;
+    const POSITIONAL: &[&str] = &["name"];
+
+    fn run(self, context: &Context) -> Result<Marked, Failure> {
+        if !(1..=200).contains(&self.name.len()) {
+            return Err(Failure::invalid(
+                "name",
+                "A checkpoint's name has 1 to 200 bytes.",
+            ));
+        }
+        Ok(Marked {
+            success: true,
+            position: context.writer()?.checkpoint(&self.name)?,
+            name: self.name,
+        })
+    }
+}
+
+impl Render for Marked {
+    fn render(&self) -> String {
+        format!("Checkpoint {}", self.name)
+    }
+}

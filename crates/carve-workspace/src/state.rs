@@ -1,0 +1,130 @@
+//! The workspace's own folder under the user's state folder. It holds source, so it is private.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::error::{Error, Result};
+
+/// `CARVE_STATE_DIR`, or `carve` in the user's state folder.
+pub(crate) fn home() -> Option<PathBuf> {
+    let chosen = std::env::var_os("CARVE_STATE_DIR")
+        .filter(|it| !it.is_empty())
+        .map(PathBuf::from);
+    let home = chosen.or_else(|| {
+        Some(
+            dirs::state_dir()
+                .or_else(dirs::data_local_dir)?
+                .join("carve"),
+        )
+    })?;
+    std::path::absolute(home).ok()
+}
+
+/// A file name that stands for `path`.
+pub(crate) fn key(path: &Path) -> String {
+    format!(
+        "{:032x}",
+        xxhash_rust::xxh3::xxh3_128(path.as_os_str().as_encoded_bytes())
+    )
+}
+
+pub(crate) fn make_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+pub(crate) fn open_private(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+}
+
+pub(crate) struct State {
+    folder: Option<PathBuf>,
+    /// A file that this process keeps locked while it runs, so that others can tell that it does.
+    presence: OnceLock<(File, tempfile::TempPath)>,
+}
+
+impl State {
+    pub fn new(home: Option<&Path>, workspace: &Path) -> Self {
+        Self {
+            folder: home.map(|home| home.join("workspaces").join(key(workspace))),
+            presence: OnceLock::new(),
+        }
+    }
+
+    pub fn path(&self, name: &str) -> Result<PathBuf> {
+        let homeless = || {
+            Error::io("the state folder")(io::Error::other("there is none, so set CARVE_STATE_DIR"))
+        };
+        Ok(self.folder.as_ref().ok_or_else(homeless)?.join(name))
+    }
+
+    /// Waits until no other process is changing the workspace. Dropping the file lets them.
+    pub fn lock(&self) -> Result<File> {
+        let (running, lock) = (self.path("running")?, self.path("lock")?);
+        let file = make_private_folder(&running)
+            .and_then(|()| open_private(&lock))
+            .map_err(Error::io(lock.display()))?;
+        file.lock().map_err(Error::io(lock.display()))?;
+        Ok(file)
+    }
+
+    /// This process's name in the journal. Only called under the lock.
+    pub fn own_name(&self) -> Result<String> {
+        if self.presence.get().is_none() {
+            let running = self.path("running")?;
+            let announce = || {
+                let (file, path) = tempfile::Builder::new()
+                    .prefix("")
+                    .rand_bytes(16)
+                    .tempfile_in(&running)?
+                    .into_parts();
+                file.lock().map(|()| (file, path))
+            };
+            let _ = self
+                .presence
+                .set(announce().map_err(Error::io(running.display()))?);
+        }
+        Ok(self
+            .presence
+            .get()
+            .and_then(|(_, path)| path.file_name())
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned())
+    }
+
+    /// The names of the other processes that have changed the workspace and are still running.
+    pub fn others_running(&self) -> Result<Vec<String>> {
+        let (own, running) = (self.own_name()?, self.path("running")?);
+        let mut others = Vec::new();
+        for entry in fs::read_dir(&running)
+            .map_err(Error::io(running.display()))?
+            .flatten()
+        {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            match File::open(entry.path()).map(|file| file.try_lock()) {
+                _ if name == own => {}
+                Ok(Err(TryLockError::WouldBlock)) => others.push(name),
+                _ => drop(fs::remove_file(entry.path())),
+            }
+        }
+        Ok(others)
+    }
+
+    /// Exists while a change is under way, so that a call that only reads need not open the journal.
+    pub fn marker(&self) -> Result<PathBuf> {
+        self.path("changing")
+    }
+}
