@@ -1,6 +1,6 @@
 //! References by identifier. Scopes and imports are not followed, so no site is certain.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use carve_syntax::{Document, Language, Node, Sightings, Token};
@@ -45,7 +45,7 @@ fn is_word(c: char) -> bool {
 }
 
 /// The steps of the path by which code would reach a node: `pkg`, `mod`, `Class`, `method`.
-fn dotted_path<'a>(target: &'a Located) -> Vec<&'a str> {
+fn dotted_path(target: &Located) -> Vec<&str> {
     let mut path: Vec<_> = target.path.names().collect();
     let stem = path
         .pop()
@@ -75,8 +75,10 @@ pub fn references_to(view: &View, target: &Located) -> Result<Vec<User>> {
     };
     let is_site = |document: &Document, range: &Range<usize>| match document.token(range.clone()) {
         Token::Identifier(language) => {
-            let defines_it =
-                document.node_around(range.clone()).name_range().as_ref() == Some(range);
+            let around = document.node_around(range.clone());
+            // The `a` of `{ a }` names a member, and uses a variable too.
+            let defines_it = around.name_range().as_ref() == Some(range)
+                && around.kind() != "shorthand_property_identifier";
             language == node.language() && !defines_it
         }
         Token::QuotedAnnotation => true,
@@ -92,6 +94,7 @@ pub fn references_to(view: &View, target: &Located) -> Result<Vec<User>> {
     };
     let by_file = view.scan(code, wanted, |file, document| {
         let mut users: Vec<(Node, Vec<Site>)> = Vec::new();
+        let mut places = HashMap::new();
         for range in whole_words(document.text(), name).filter(|range| is_site(document, range)) {
             let user = document.node_around(range.clone()).named_ancestor();
             let site = Site {
@@ -99,10 +102,15 @@ pub fn references_to(view: &View, target: &Located) -> Result<Vec<User>> {
                 text: document.excerpt(range.start),
                 certain: false,
             };
-            match users.iter_mut().rfind(|(known, _)| *known == user) {
-                Some((_, sites)) if sites.last().is_some_and(|last| last.line == site.line) => {}
-                Some((_, sites)) => sites.push(site),
-                None => users.push((user, vec![site])),
+            let place = *places
+                .entry((user.range(), user.kind()))
+                .or_insert_with(|| {
+                    users.push((user, Vec::new()));
+                    users.len() - 1
+                });
+            let sites = &mut users[place].1;
+            if sites.last().is_none_or(|last| last.line != site.line) {
+                sites.push(site);
             }
         }
         Vec::from_iter(users.into_iter().map(|(user, sites)| User {

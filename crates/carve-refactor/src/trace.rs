@@ -26,7 +26,7 @@ pub struct LocatedFrame {
 
 static FORMATS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     let python = r#"File "(?<file>[^"]+)", line (?<line>[0-9]+)(?:, in (?<function>.+))?"#;
-    let v8_call = r"\bat (?:async )?(?<function>.+?) \((?<file>.+?):(?<line>[0-9]+):[0-9]+\)";
+    let v8_call = r"\bat (?:async )?(?<function>.+?) \((?:eval at .+? \()*(?<file>.+?):(?<line>[0-9]+):[0-9]+\)";
     let v8_place = r"\bat (?:async )?(?<file>.+?):(?<line>[0-9]+):[0-9]+";
     [python, v8_call, v8_place].map(|format| Regex::new(format).expect("the pattern is valid"))
 });
@@ -68,42 +68,53 @@ fn locate(view: &View, files: &[Entry], frame: &Frame) -> Option<Located> {
             .decode_utf8_lossy(),
         false => frame.file.as_str().into(),
     };
-    let names: Vec<_> = spelled
-        .split(['/', '\\'])
-        .filter(|name| !matches!(*name, "" | "."))
-        .collect();
+    // Python leaves the `..` of a `sys.path` entry in its traces.
+    let mut names = Vec::new();
+    for name in spelled.split(['/', '\\']) {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop()),
+            name => names.push(name),
+        }
+    }
     let name = *names.last()?;
     let namesakes = files[files.partition_point(|it| it.path.name() < name)..]
         .iter()
         .take_while(|it| it.path.name() == name);
+    let served = view.workspace.folder();
+    // The served folder may be the package itself, so its own name counts.
     let shared = |path: &WorkspacePath| {
         path.names()
             .rev()
+            .chain(served.file_name().and_then(|name| name.to_str()))
             .zip(names.iter().rev())
             .take_while(|(a, b)| a == *b)
             .count()
     };
 
     let own_path = std::path::Path::new(spelled.trim_start_matches("file://"))
-        .strip_prefix(view.workspace.folder())
-        .ok();
-    let is_library = |name: &&str| {
-        matches!(*name, "site-packages" | "dist-packages" | "node_modules")
-            || name.starts_with("python3")
-            || name.starts_with("node:")
-    };
+        .strip_prefix(served)
+        .ok()
+        .filter(|own| own.iter().all(|name| name != ".."));
+    let is_installed =
+        |name: &&str| matches!(*name, "site-packages" | "dist-packages" | "node_modules");
+    let is_python = |pair: &[&str]| pair[0].starts_with("lib") && pair[1].starts_with("python3");
+    let installed = names.iter().rposition(is_installed);
+    let standard = (names.windows(2).rposition(is_python).map(|at| at + 1))
+        .or(spelled.starts_with("node:").then_some(0))
+        .filter(|_| installed.is_none() && own_path.is_none());
     // An installed package is ours only if all of its own path is.
-    let least = names
-        .iter()
-        .rposition(is_library)
-        .map_or(1, |at| names.len() - at - 1);
+    let least = installed.or(standard).map_or(1, |at| names.len() - at - 1);
     let candidates = namesakes
         .map(|entry| &entry.path)
         .filter(|path| match own_path {
             Some(own) => own == std::path::Path::new(path.as_str()),
             None => shared(path) >= least,
         });
-    let rank = |path: &WorkspacePath| (shared(path), shared(path) == path.names().count());
+    let rank = |path: &WorkspacePath| {
+        let (shared, length) = (shared(path), path.names().count());
+        (shared, shared >= length, shared.min(length))
+    };
     let best = candidates.clone().map(rank).max()?;
     let places: Vec<_> = candidates
         .filter(|path| rank(path) == best)
@@ -112,9 +123,11 @@ fn locate(view: &View, files: &[Entry], frame: &Frame) -> Option<Located> {
 
     // Where only the file's name agrees, or several files tie, the function's name must agree too.
     let is_sure = places.len() == 1 && (own_path.is_some() || best.0 > 1 || best.0 == names.len());
-    let mut agreeing = places
-        .into_iter()
-        .filter(|place| is_sure || is_in_function(place, frame));
+    let mut agreeing = places.into_iter().filter(|place| match standard {
+        // The standard library's `http/__init__.py` is not Django's, however alike their paths.
+        Some(_) => !frame.function.contains('<') && is_in_function(place, frame),
+        None => is_sure || is_in_function(place, frame),
+    });
     agreeing.next().filter(|_| agreeing.next().is_none())
 }
 

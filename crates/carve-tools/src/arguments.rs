@@ -30,7 +30,7 @@ pub(crate) fn parse_with<R: Request>(schema: &Schema, arguments: Value) -> Resul
     for (name, value) in &arguments {
         match known.get(name) {
             Some(property) => check_type(name, value, property["type"].as_str().unwrap_or(""))?,
-            None if R::EFFECT.always_writes() => refuse_misspelling(name, known)?,
+            None if R::EFFECT.always_writes() => refuse_misspelling(name, known, &arguments)?,
             None => {}
         }
     }
@@ -73,7 +73,17 @@ fn check_type(name: &str, value: &Value, wanted: &str) -> Result<(), Failure> {
 }
 
 /// Unknown keys are ignored, but to ignore `dryRun` or `old_string` would write the wrong thing.
-fn refuse_misspelling(name: &str, known: &Map<String, Value>) -> Result<(), Failure> {
+fn refuse_misspelling(
+    name: &str,
+    known: &Map<String, Value>,
+    arguments: &Map<String, Value>,
+) -> Result<(), Failure> {
+    // Ignored, the first would make an empty file, and the second would skip a check.
+    let synonym = match name {
+        "content" | "contents" | "code" | "source" | "text" | "file_text" => "snippet",
+        "hash" => "expected_hash",
+        _ => "",
+    };
     let plain = |name: &str| {
         name.chars()
             .take(40)
@@ -83,6 +93,9 @@ fn refuse_misspelling(name: &str, known: &Map<String, Value>) -> Result<(), Fail
     };
     let given = plain(name);
     let is_meant = |own: &&String| {
+        if *own == synonym {
+            return !arguments.contains_key(synonym);
+        }
         let own = plain(own);
         strsim::normalized_damerau_levenshtein(&own, &given) > 0.75
             || ["old", "dry"]

@@ -60,6 +60,9 @@ impl Window {
                 self.total - next
             );
         }
+        if self.offset > 0 && self.offset == self.total {
+            text += &format!("No more {noun}: there are {} in all.\n", self.total);
+        }
         text + foot
     }
 }

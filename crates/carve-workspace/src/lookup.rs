@@ -94,7 +94,7 @@ impl View<'_> {
         };
         let is_root = (root_heads.contains(&head)
             || matches!(head, "." | "./")
-            || Some(head) == self.workspace.name())
+            || Some(head.trim_end_matches('/')) == self.workspace.name())
             && !self.was_path(head);
         match (is_root, rest, self.root()) {
             (true, None, root) => return Ok(root),
@@ -111,14 +111,14 @@ impl View<'_> {
         if let Some(found) = self.by_line(id)? {
             return Ok(found);
         }
-        let is_path = head.contains('/')
-            || self.was_path(head)
-            || Language::of_file(split_line(head).0, "").has_nodes();
+        // `app.py:12-14` and `app.py:Cart` are near misses for the file, too.
+        let path = head.split(':').next().unwrap_or(head);
+        let is_path =
+            head.contains('/') || self.was_path(head) || Language::of_file(path, "").has_nodes();
         match self.root() {
-            _ if is_path || id.is_empty() => Err(Error::not_found(
-                id,
-                self.nearest_paths(split_line(head).0, rest)?,
-            )),
+            _ if is_path || id.is_empty() => {
+                Err(Error::not_found(id, self.nearest_paths(path, rest)?))
+            }
             Target::File(path) => self.in_file(id, &path, id),
             _ => self.anywhere_under(&WorkspacePath::default(), id, id),
         }
@@ -301,13 +301,34 @@ impl View<'_> {
         let cause = match (&paths[..], stale) {
             ([only], _) => return self.in_file(id, only, rest),
             ([], Some(stale)) => stale,
-            ([], None) => LookupError::NotFound(self.nearest_nodes(&entries, rest)?),
+            ([], None) => LookupError::NotFound(self.nearest(&entries, rest)?),
             _ => LookupError::Ambiguous(found.into_iter().take(5 * CANDIDATES).collect()),
         };
         Err(Error::Lookup {
             id: id.to_owned(),
             cause,
         })
+    }
+
+    /// What may have been meant by a name that no node has.
+    fn nearest(&self, entries: &[Entry], rest: &str) -> Result<Vec<String>> {
+        // `Cart.total`, as the language spells it.
+        let is_dotted = rest.contains('.') && rest.split('.').all(|name| !name.is_empty());
+        if is_dotted && let Ok(Target::Node(found)) = self.resolve(&rest.replace('.', "::")) {
+            return Ok(vec![found.node().id()]);
+        }
+        if rest.contains("::") || rest.len() > 300 {
+            return self.nearest_nodes(entries, rest);
+        }
+        // A folder, or a file of plain text, cannot be told from a node by its name.
+        let mut nearest = self.nearest_paths(rest, None)?;
+        nearest.retain(|path| {
+            strsim::jaro_winkler(path.rsplit('/').next().unwrap_or(path), rest) > 0.9
+        });
+        nearest.truncate(2);
+        let mut nodes = self.nearest_nodes(entries, rest)?;
+        nodes.truncate(CANDIDATES - nearest.len());
+        Ok([nodes, nearest].concat())
     }
 
     /// Looks only in files that define the first name, or something that starts or ends like the last.

@@ -1,5 +1,7 @@
 //! `search`: nodes by name, kind or text.
 
+use std::collections::HashMap;
+
 use carve_syntax::{Document, Language, Node, Role};
 use carve_workspace::{Entry, EntryKind, Target, Words};
 use regex::Regex;
@@ -255,12 +257,19 @@ impl Filter<'_> {
     }
 
     fn hits(&self, text: &Regex, top: Node, document: &Document) -> Vec<Match> {
-        let mut groups: Vec<(Node, Match)> = Vec::new();
+        let (mut groups, mut places) = (Vec::<Match>::new(), HashMap::<_, usize>::new());
         let mut last_line = 0;
-        for at in text
-            .find_iter(top.source())
-            .map(|found| top.range().start + found.start())
-        {
+        // From the start of its line, so that `^` means the same in any scope.
+        let (before, scope) = (&document.text()[..top.range().start], top.range());
+        let from = before.rfind('\n').map_or(0, |at| at + 1);
+        for found in text.find_iter(&document.text()[from..scope.end]) {
+            // `^\s*def` also takes in the blank lines above, which are not what was looked for.
+            let space = found.as_str().find(|c: char| !c.is_whitespace());
+            let at = from + found.start() + space.unwrap_or(0);
+            if at < scope.start && from + found.end() <= scope.start {
+                continue;
+            }
+            let at = at.max(scope.start);
             let line = document.point(at).row + 1;
             if std::mem::replace(&mut last_line, line) == line || at == document.text().len() {
                 continue;
@@ -270,28 +279,21 @@ impl Filter<'_> {
                 text: document.excerpt(at),
             };
             for holder in document.node_around(at..at).ancestors() {
-                // Only the groups still open can hold it, and those are among the last few.
-                if let Some((_, group)) = groups
-                    .iter_mut()
-                    .rev()
-                    .take(200)
-                    .find(|(node, _)| *node == holder)
-                {
-                    group.hits.push(hit);
+                let key = (holder.range(), holder.kind());
+                if let Some(&place) = places.get(&key) {
+                    groups[place].hits.push(hit);
                     break;
                 } else if let Some(group) = self.node(holder) {
-                    groups.push((
-                        holder,
-                        Match {
-                            hits: vec![hit],
-                            ..group
-                        },
-                    ));
+                    places.insert(key, groups.len());
+                    groups.push(Match {
+                        hits: vec![hit],
+                        ..group
+                    });
                     break;
                 }
             }
         }
-        groups.into_iter().map(|(_, group)| group).collect()
+        groups
     }
 }
 
@@ -316,7 +318,8 @@ impl Render for Found {
                     }),
             });
         let head = if self.window.total == 0 {
-            "No matches. pattern looks at names, and text at source.\n"
+            "No matches. pattern looks at a node's own name, text at source, and node_type is a \
+            tree-sitter kind such as function_definition.\n"
         } else {
             ""
         };

@@ -274,11 +274,17 @@ impl Render for Outline {
             (Some(source), _) if self.window.offset == 0 => {
                 head += &(crate::reply::cut(source, 8000, "Use inspect to read on.") + "\n")
             }
-            (_, FILE | FOLDER) if self.window.total == 0 => {
-                head += "Nothing to list. Use inspect to read a file.\n"
+            (_, FILE) if self.window.total == 0 => {
+                head += "Nothing to list at this depth. Use inspect to read the file.\n"
             }
+            (_, FOLDER) if self.window.total == 0 => head += "Nothing to list at this depth.\n",
             (_, FILE | FOLDER) => {}
             _ => head = format!("{node_id} {row}\n"),
+        }
+        // A later page starts below the rows that hold it, and their names are part of its IDs.
+        let holders = std::iter::successors(self.top.children.first(), |it| it.children.first());
+        for (depth, holder) in holders.take_while(|it| it.row.is_empty()).enumerate() {
+            head += &format!("{:depth$}(in {})\n", "", holder.node_id);
         }
         self.window.render(
             &head,
