@@ -4,6 +4,7 @@ mod cli;
 mod http;
 mod mcp;
 mod process;
+mod tools;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use tempfile::TempDir;
 pub use self::cli::Run;
 pub use self::http::{Http, Response};
 pub use self::mcp::{Mcp, ToolResult};
+pub use self::tools::{SHOP, Tools, column};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_carve");
 
