@@ -87,7 +87,9 @@ pub fn references_to(view: &View, target: &Located) -> Result<Vec<User>> {
     };
 
     let entries = view.entries_of(&view.root())?;
-    let code = entries.iter().filter(|entry| entry.language().has_nodes());
+    let code = entries
+        .iter()
+        .filter(|entry| view.workspace.language(&entry.path).has_nodes());
     let wanted = |language: &Language, text: &str| {
         let is_related = language == node.language() || language.embeds();
         whole_words(text, name).any(|range| is_related || text[..range.start].ends_with(['.', ':']))
@@ -154,9 +156,9 @@ pub fn references_from(view: &View, target: &Located) -> Result<Vec<Mention>> {
         return Ok(found);
     }
     let entries = view.entries_of(&view.root())?;
-    let others = entries
-        .iter()
-        .filter(|entry| entry.path != target.path && entry.language() == node.language());
+    let others = entries.iter().filter(|entry| {
+        entry.path != target.path && view.workspace.language(&entry.path) == node.language()
+    });
     let wanted = |language: &Language, text: &str| {
         let unindented = text.lines().filter(|line| !line.starts_with([' ', '\t']));
         let words = unindented

@@ -76,7 +76,9 @@ fn for_each_document(
     let view = workspace.view(&task)?;
     let entries = view.entries_of(&view.root())?;
     view.scan(
-        entries.iter().filter(|entry| entry.language().has_nodes()),
+        entries
+            .iter()
+            .filter(|entry| view.workspace.language(&entry.path).has_nodes()),
         |_, _| true,
         visit,
     )?;

@@ -161,6 +161,23 @@ impl Document {
         (index(range.start).max(1)..index(range.end)).map(|index| self.node(index))
     }
 
+    /// Whether a line, counted from 1, holds more than white space and a comment.
+    pub fn has_code_on(&self, line: usize) -> bool {
+        let Some(start) = line
+            .checked_sub(1)
+            .and_then(|row| self.lines().start_of(row))
+        else {
+            return false;
+        };
+        let (text, end) = (self.text(), lines::line_end(self.text(), start));
+        let first = lines::skip_space(text, start);
+        first < end
+            && self
+                .syntax()
+                .comment_at(first)
+                .is_none_or(|comment| lines::skip_space(text, comment.end) < end)
+    }
+
     /// The innermost statement or definition on a line, counted from 1.
     pub fn node_on_line(&self, line: usize) -> Option<Node<'_>> {
         let text = self.text();

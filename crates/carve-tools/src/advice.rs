@@ -131,7 +131,9 @@ fn edit(path: &str, cause: EditError) -> Failure {
             let lines = Vec::from_iter(lines.iter().take(12).map(usize::to_string)).join(", ");
             invalid(
                 "old_text",
-                &format!("They are on lines {lines}. Quote more, or use {path}:LINE as node_id."),
+                &format!(
+                    "They are on lines {lines}. Quote more of the text around it, or give a smaller node."
+                ),
             )
         }
         EditError::NotAscii => invalid(

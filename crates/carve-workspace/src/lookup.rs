@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carve_syntax::{Document, Language, LookupError, Node, NodeKey};
+use carve_syntax::{Document, LookupError, Node, NodeKey};
 
 use crate::error::{Error, Result};
 use crate::path::WorkspacePath;
@@ -113,8 +113,14 @@ impl View<'_> {
         }
         // `app.py:12-14` and `app.py:Cart` are near misses for the file, too.
         let path = head.split(':').next().unwrap_or(head);
-        let is_path =
-            head.contains('/') || self.was_path(head) || Language::of_file(path, "").has_nodes();
+        let is_path = head.contains('/')
+            || self.was_path(head)
+            || self
+                .workspace
+                .settings
+                .languages
+                .of_file(path, "")
+                .has_nodes();
         match self.root() {
             _ if is_path || id.is_empty() => {
                 Err(Error::not_found(id, self.nearest_paths(path, rest)?))
@@ -150,6 +156,16 @@ impl View<'_> {
                 path: self.workspace.root.readable(other.path())?,
                 kind: EntryKind::File,
             }]),
+        }
+    }
+
+    /// Whether `id` names a line that holds no code, and so only stands for what is around it.
+    pub(crate) fn is_between_nodes(&self, id: &str, target: &Target) -> bool {
+        match (split_line(id), target) {
+            ((path, Some(line)), Target::Node(found)) if !path.contains("::") => {
+                !found.document.has_code_on(line)
+            }
+            _ => false,
         }
     }
 
@@ -194,6 +210,10 @@ impl View<'_> {
         }
         let real = match workspace.root.readable(path) {
             Err(Error::Io { .. }) if is_missing => return Ok(None),
+            // A link that leads out or nowhere cannot be read, but it can be deleted.
+            Err(_) if absolute.is_symlink() && workspace.root.replaceable(path).is_ok() => {
+                return Ok(Some(Target::File(path.clone())));
+            }
             real => real?,
         };
         match absolute.is_dir() {
@@ -270,7 +290,7 @@ impl View<'_> {
     /// The one node in any file under `folder` that has the ID `rest` there.
     fn anywhere_under(&self, folder: &WorkspacePath, id: &str, rest: &str) -> Result<Target> {
         let mut entries = self.entries(folder, None)?;
-        entries.retain(|entry| entry.language().has_nodes());
+        entries.retain(|entry| self.workspace.language(&entry.path).has_nodes());
         let is_name = |segment: &&str| !segment.contains(['@', '[']);
         let names: Vec<_> = rest
             .split("::")

@@ -176,7 +176,7 @@ impl<'o> Planner<'_, 'o> {
                 old_text,
                 expected_hash,
             } => {
-                let target = self.target(id, expected_hash.as_deref())?;
+                let target = self.target(id, expected_hash.as_deref(), old_text.is_none())?;
                 let no_text = || {
                     Error::invalid(
                         "node_id",
@@ -195,7 +195,7 @@ impl<'o> Planner<'_, 'o> {
                 );
             }
             Operation::Delete { id, expected_hash } => {
-                match self.target(id, expected_hash.as_deref())? {
+                match self.target(id, expected_hash.as_deref(), true)? {
                     Target::Node(at) => self.inside(at, What::Delete),
                     Target::File(path) | Target::Folder(path) => self.step(Step::Remove { path }),
                 }
@@ -206,14 +206,17 @@ impl<'o> Planner<'_, 'o> {
                 position,
                 name,
                 expected_hash,
-            } => match self.target(id, expected_hash.as_deref())? {
+            } => match self.target(id, expected_hash.as_deref(), true)? {
                 Target::Node(from) => self.move_node(from, parent, position, name.is_some())?,
                 Target::File(from) | Target::Folder(from) => {
-                    let to = self.new_path(
-                        parent,
-                        name.as_deref().unwrap_or(from.name()),
-                        "dest_parent_id",
-                    )?;
+                    // A name that ends with `/` is a folder to move it into.
+                    let name = name.as_deref().unwrap_or("");
+                    let own = if name.is_empty() || name.ends_with('/') {
+                        from.name()
+                    } else {
+                        ""
+                    };
+                    let to = self.new_path(parent, &format!("{name}{own}"), "dest_parent_id")?;
                     if from.holds(&to) && from != to && !from.is_root() {
                         return Err(Error::invalid(
                             "dest_parent_id",
@@ -256,8 +259,19 @@ impl<'o> Planner<'_, 'o> {
         self.steps.push((self.operation, step));
     }
 
-    fn target(&mut self, id: &str, expected_hash: Option<&str>) -> Result<Target> {
+    /// `is_whole` says that all of it is to be replaced, deleted or moved.
+    fn target(&mut self, id: &str, expected_hash: Option<&str>, is_whole: bool) -> Result<Target> {
         let target = self.view.resolve(id)?;
+        if is_whole && self.view.is_between_nodes(id, &target) {
+            let advice = format!(
+                "To change all of {}, use that ID. To change a comment, use old_text.",
+                target.id()
+            );
+            return Err(Error::invalid(
+                "node_id",
+                format!("{id} is a blank or comment line. {advice}"),
+            ));
+        }
         self.results[self.operation].description = target.id();
         let Some(expected) = expected_hash else {
             return self.view.refuse_unseen_change(&target).map(|()| target);

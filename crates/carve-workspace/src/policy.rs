@@ -152,7 +152,7 @@ fn clash(path: &WorkspacePath) -> Error {
     Error::invalid(
         "operations",
         format!(
-            "Two operations are about {path}, and one makes, moves or deletes it. Send them in separate calls."
+            "{path} is touched twice: under two names, or while it is made, moved or deleted. Send the operations in separate calls."
         ),
     )
 }

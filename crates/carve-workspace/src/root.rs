@@ -172,7 +172,10 @@ impl Root {
                     format!("{path} is a link that leads nowhere."),
                 ));
             }
-            (Err(cause), _) => return Err(Error::io(path)(cause)),
+            (Err(cause), folder) => {
+                folder.map(|folder| self.follow(&folder)).transpose()?;
+                return Err(Error::io(path)(cause));
+            }
         }
         .ok_or_else(|| outside(path))
     }

@@ -19,13 +19,6 @@ pub struct Skipped {
     pub reason: String,
 }
 
-impl Entry {
-    /// Going by its name alone. A template that is named `.html` counts as HTML.
-    pub fn language(&self) -> &'static Language {
-        Language::of_file(self.path.as_str(), "")
-    }
-}
-
 impl View<'_> {
     /// Calls `visit` on the text of each file among `entries`. Results keep their order.
     pub fn read_each<'e, T: Send>(

@@ -55,7 +55,9 @@ pub(crate) fn is_sidecar(path: &WorkspacePath) -> bool {
 }
 
 fn sidecar_of(path: &WorkspacePath) -> Option<WorkspacePath> {
-    path.parent()?.join(format!("{}.crv", path.name()))
+    // No common file system takes a longer name.
+    path.parent()?
+        .join(Some(format!("{}.crv", path.name())).filter(|name| name.len() <= 255)?)
 }
 
 struct Sidecar {

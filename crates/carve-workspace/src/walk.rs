@@ -71,6 +71,21 @@ impl View<'_> {
                 kind: EntryKind::File,
             }]);
         }
+        let real = workspace.root.readable(folder)?;
+        if real != *folder {
+            let through_link = |Entry { path, kind }| {
+                Some(Entry {
+                    path: folder
+                        .join(path.as_str()[real.as_str().len()..].trim_start_matches('/'))?,
+                    kind,
+                })
+            };
+            return Ok(self
+                .entries(&real, depth)?
+                .into_iter()
+                .filter_map(through_link)
+                .collect());
+        }
         let is_whole = folder.is_root() && depth.is_none();
         let walk = || Some(self.walk_all(folder, depth)).filter(|_| !self.task.is_cancelled());
         match workspace.listing.as_ref().filter(|_| is_whole) {

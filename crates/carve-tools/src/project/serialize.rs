@@ -13,6 +13,8 @@ use crate::{Effect, Failure, Route};
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Serialize {
     output_path: Option<String>,
+    #[serde(default)]
+    dry_run: bool,
 }
 
 #[derive(serde::Serialize, JsonSchema)]
@@ -77,7 +79,7 @@ impl Request for Serialize {
         };
         let output_path = self
             .output_path
-            .filter(|it| !it.is_empty())
+            .filter(|it| !it.is_empty() && !self.dry_run)
             .map(export)
             .transpose()?;
         Ok(Serialized {

@@ -61,7 +61,9 @@ impl Request for Status {
         let view = context.view()?;
         let (root, folder) = (view.root(), view.workspace.folder());
         let entries = view.entries_of(&root)?;
-        let code = entries.iter().filter(|entry| entry.language().has_nodes());
+        let code = entries
+            .iter()
+            .filter(|entry| view.workspace.language(&entry.path).has_nodes());
         let inside: usize = view
             .scan(
                 code,

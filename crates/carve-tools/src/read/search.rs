@@ -108,9 +108,9 @@ impl Request for Search {
                     kind: EntryKind::Folder,
                 }];
                 entries.extend(view.entries(folder, None)?);
-                let files = entries
-                    .iter()
-                    .filter(|entry| filter.text.is_some() || entry.language().has_nodes());
+                let files = entries.iter().filter(|entry| {
+                    filter.text.is_some() || view.workspace.language(&entry.path).has_nodes()
+                });
                 let wanted = |language, text: &str| filter.wants(language, text);
                 let inside = view.scan(
                     files.filter(|_| filter.looks_inside()),

@@ -91,6 +91,9 @@ impl Request for Subtree {
             (folder, None) => self.add_folder(&view, folder.path(), &mut rows)?,
         }
         let (top, window) = self.nest(rows);
+        if let Some(located) = view.locate(&target)?.filter(|_| self.include_source) {
+            view.show(&located);
+        }
         Ok(Outline {
             top,
             skipped: SkippedFile::all(&view),
@@ -158,7 +161,8 @@ impl Subtree {
         let entries = view.entries(folder, Some(self.depth))?;
         let is_opened = |entry: &&Entry| {
             self.include_source
-                || depth_of(&entry.path) < self.depth && entry.language().has_nodes()
+                || depth_of(&entry.path) < self.depth
+                    && view.workspace.language(&entry.path).has_nodes()
         };
         let opened = view.scan(
             entries.iter().filter(is_opened),

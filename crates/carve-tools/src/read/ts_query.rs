@@ -85,7 +85,9 @@ impl Request for TsQuery {
             Some(located) => vec![within(located.node())],
             None => {
                 let entries = view.entries_of(&scope)?;
-                let files = entries.iter().filter(|entry| query.suits(entry.language()));
+                let files = entries
+                    .iter()
+                    .filter(|entry| query.suits(view.workspace.language(&entry.path)));
                 view.scan_while(
                     files,
                     |language, _| query.suits(language),

@@ -43,7 +43,7 @@ fn every_tool_is_a_command_that_offers_every_parameter() {
     for tool in TOOLS {
         let help = project.cli(&[tool.name, "--help"]).ok();
         project.cli(&[&tool.name.replace('_', "-"), "--help"]).ok();
-        let schema = (tool.request_schema)();
+        let schema = tool.request_schema();
         let properties = schema.get("properties").and_then(|all| all.as_object());
         for name in properties.into_iter().flat_map(|all| all.keys()) {
             let (flag, upper) = (name.replace('_', "-"), name.to_uppercase());

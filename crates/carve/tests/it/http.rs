@@ -280,7 +280,7 @@ fn openapi_covers_every_tool() {
         }
         if method == "POST" {
             let schema = &operation["requestBody"]["content"]["application/json"]["schema"];
-            assert_eq!(schema.as_object(), Some(&(tool.request_schema)()));
+            assert_eq!(schema.as_object(), Some(&tool.request_schema()));
         }
     }
 }

@@ -98,7 +98,6 @@ fn a_file_past_a_limit_is_refused_alone_and_named_in_a_search() {
 }
 
 #[test]
-#[ignore = "waits out the 10 s limit"]
 fn a_runaway_query_is_stopped() {
     let project = Project::new(&[("a.py", &format!("x = [{}]\n", "a,".repeat(3000)))]);
     let tools = project.tools();

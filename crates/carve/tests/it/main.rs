@@ -1,14 +1,21 @@
 //! Tests that run the real binary in a scratch project.
 
+mod audit;
 mod boundary;
 mod cli;
+mod commands;
+mod crashes;
 mod editing;
 mod files;
+mod freshness;
 mod http;
 mod ids;
 mod limits;
 mod mcp;
+mod model;
 mod python_client;
 mod reading;
+mod settings;
 mod support;
 mod traces;
+mod undo;

@@ -90,7 +90,43 @@ impl Project {
     }
 }
 
+impl Project {
+    /// The workspace's files, folders and links, without sidecars.
+    pub fn contents(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let mut all = self.snapshot();
+        all.retain(|path, _| {
+            path.starts_with(self.root()) && path.extension().is_none_or(|it| it != "crv")
+        });
+        all
+    }
+
+    pub fn git(&self, args: &[&str]) {
+        let identity = [
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        ];
+        super::Run::of(self.program("git").args(identity).args(args), b"").ok();
+    }
+}
+
 impl Tools<'_> {
+    pub fn history(&self, query: &str) -> Value {
+        self.server.get(&format!("/tree/history{query}")).json()
+    }
+
+    /// Replaces a fragment of a node.
+    #[track_caller]
+    pub fn replace(&self, id: &str, old_text: &str, snippet: &str) -> Value {
+        self.ok(
+            "update",
+            json!({"node_id": id, "old_text": old_text, "snippet": snippet}),
+        )
+    }
+
     fn route(tool: &str) -> String {
         match tool.strip_prefix("project_") {
             Some(name) => format!("/project/{name}"),

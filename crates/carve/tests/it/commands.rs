@@ -1,0 +1,126 @@
+//! Custom tools.
+
+use std::io::Read;
+
+use serde_json::json;
+
+use crate::support::{Project, Run};
+
+const ALLOW: &str = "--allow-custom-tools";
+const TOOLS: &str = r#"
+tool_timeout = 2
+
+[tools]
+words = "printf '[%s]' {args} {file}"
+quoted = """printf '[%s]' "a {text}" 'b {text}' {{c}} ${HOME:+d}"""
+fail = "echo out; echo err >&2; exit 3"
+loud = "yes | head -c 5000000; echo end"
+hang = "(echo up; exec sleep 600) > pipe & sleep 600"
+"#;
+
+fn project() -> Project {
+    Project::new(&[("carvesettings.toml", TOOLS)])
+}
+
+#[test]
+fn values_stay_text() {
+    let project = project();
+    let mut server = project.mcp_with(&[ALLOW]);
+    let words = server.call(
+        "run_words",
+        json!({"args": "-k \"a or b\" ; rm * $(touch x)", "file": "a 'b'.py"}),
+    );
+    assert_eq!(
+        words.ok(),
+        "exit 0\n[-k][a or b][;][rm][*][$(touch][x)][a 'b'.py]"
+    );
+    assert_eq!(
+        server
+            .call("run_quoted", json!({"text": "\"'$(touch x)"}))
+            .ok(),
+        "exit 0\n[a \"'$(touch x)][b \"'$(touch x)][{c}][d]"
+    );
+    assert!(
+        server
+            .call("run_words", json!({"args": "'", "file": ""}))
+            .error()
+            .contains("never closed")
+    );
+    assert!(
+        server
+            .call("run_words", json!({"args": ""}))
+            .error()
+            .contains("file is required")
+    );
+    assert_eq!(
+        project
+            .cli(&["run", "words", "args=a b", "file=c d", ALLOW])
+            .ok(),
+        "exit 0\n[a][b][c d]\n"
+    );
+    assert!(!project.path("x").exists());
+}
+
+#[test]
+fn they_are_off_unless_allowed() {
+    let project = project();
+    for (flags, is_on) in [
+        (&[][..], false),
+        (&[ALLOW, "--read-only"], false),
+        (&[ALLOW], true),
+    ] {
+        assert_eq!(
+            project
+                .mcp_with(flags)
+                .tools()
+                .iter()
+                .any(|tool| tool["name"] == "run_fail"),
+            is_on
+        );
+        let response = project
+            .http_with(flags)
+            .post("/tools/fail", json!({"arguments": {}}));
+        match is_on {
+            true => assert_eq!(
+                response.json(),
+                json!({"success": false, "stdout": "out\n", "stderr": "err\n", "returncode": 3})
+            ),
+            false => drop(response.failure(403, "forbidden")),
+        }
+    }
+}
+
+#[test]
+fn output_is_bounded_and_keeps_its_end() {
+    let project = project();
+    let reply = project.cli(&["run", "loud", ALLOW, "--json"]).json();
+    let (stdout, text) = (
+        reply["stdout"].as_str().unwrap(),
+        project.cli(&["run", "loud", ALLOW]).ok(),
+    );
+    assert!(
+        stdout.len() < 70_000 && stdout.ends_with("y\nend\n") && stdout.contains("bytes left out")
+    );
+    assert!(text.len() < 16_100 && text.ends_with("y\nend\n"));
+}
+
+#[test]
+fn the_time_limit_ends_the_whole_group() {
+    let project = project();
+    Run::of(project.program("mkfifo").arg("pipe"), b"").ok();
+    let pipe = project.path("pipe");
+    // The read ends only when the background process, which holds the pipe, is gone.
+    let reader = std::thread::spawn(|| {
+        let mut said = String::new();
+        std::fs::File::open(pipe)
+            .unwrap()
+            .read_to_string(&mut said)
+            .unwrap();
+        said
+    });
+    let reply = project.cli(&["run", "hang", ALLOW, "--json"]).json();
+    assert_eq!(
+        (&reply["returncode"], reader.join().unwrap().as_str()),
+        (&json!(-1), "up\n")
+    );
+}
