@@ -210,10 +210,6 @@ impl View<'_> {
         }
         let real = match workspace.root.readable(path) {
             Err(Error::Io { .. }) if is_missing => return Ok(None),
-            // A link that leads out or nowhere cannot be read, but it can be deleted.
-            Err(_) if absolute.is_symlink() && workspace.root.replaceable(path).is_ok() => {
-                return Ok(Some(Target::File(path.clone())));
-            }
             real => real?,
         };
         match absolute.is_dir() {
