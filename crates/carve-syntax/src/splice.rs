@@ -87,6 +87,11 @@ impl Mapping {
         start..self.offset(range.end, Bias::Left).max(start)
     }
 
+    /// Where `range` ends up, unless its text changes.
+    pub fn untouched(&self, range: Range<usize>) -> Option<Range<usize>> {
+        (!self.disturbs(&range)).then(|| self.range(&range))
+    }
+
     /// Whether a splice changes text inside `range`.
     pub fn disturbs(&self, range: &Range<usize>) -> bool {
         let first = self

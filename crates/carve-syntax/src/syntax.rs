@@ -221,6 +221,12 @@ impl Syntax {
         comment.map(|(_, node)| node.byte_range())
     }
 
+    /// Whether the blank lines after the code that ends at `end` are data, as after YAML's `|+`.
+    pub fn takes_blank_lines(&self, text: &str, end: usize) -> bool {
+        self.path_to(end.saturating_sub(1))
+            .any(|(layer, node)| (layer.language.takes_blank_lines)(node, text))
+    }
+
     /// What the line that follows the break at `offset` is part of.
     pub fn interior_after(&self, text: &str, offset: usize) -> Interior {
         let around = self

@@ -84,7 +84,12 @@ pub(super) fn plan_member(node: Node, body: Body, position: usize) -> Plan {
         splices.push(Splice::insert(last.range().end, ","));
     }
     splices.push(Splice::remove(range));
-    Plan::removing(splices)
+    // Without a `;` between them, `a()` and `(b)()` are one call.
+    let could_join = above.is_some() && container.separator == Separator::Semicolon;
+    Plan {
+        successor: below.filter(|_| could_join).map(|it| it.range().start),
+        ..Plan::removing(splices)
+    }
 }
 
 /// For a body's only member: leaves `pass` where something must stay, or closes up `{}`.
@@ -126,6 +131,14 @@ fn own_lines(node: Node, body: Body, own: Range<usize>) -> Range<usize> {
         )
     };
     match after >= body.inside().end {
+        _ if node.document.syntax().takes_blank_lines(text, before) => {
+            let end = if after == text.len() {
+                after
+            } else {
+                with_gap_below().end
+            };
+            with_gap_below().start..end
+        }
         true if before == 0 => {
             lines::line_start(text, own.start)..(lines::line_end(text, own.end) + 1).min(text.len())
         }

@@ -43,15 +43,23 @@ pub(super) struct Slot<'a> {
 }
 
 /// What is known about how a snippet is indented.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
     Unknown,
     /// It was cut from a file, with the indentation of its first line.
     Clipped,
+    /// Likewise, but it is a block of prose, whose indentation may be what makes it code.
+    ClippedProse,
     /// Its author quoted the old text as it stands in the file.
     QuotedExactly,
     /// Its author quoted the old text with other indentation, even inside a string.
     QuotedWithStringsMoved,
+}
+
+impl Origin {
+    fn is_clipped(self) -> bool {
+        matches!(self, Self::Clipped | Self::ClippedProse)
+    }
 }
 
 /// `snippet` without blank lines before it and white space after it.
@@ -64,7 +72,7 @@ impl Slot<'_> {
     pub fn fit(&self, snippet: &str) -> Result<Fitted, Limit> {
         let mut lines = Line::split(snippet);
         let all_moved = self.read_interiors(&mut lines)?;
-        if self.origin != Origin::Clipped && !lines.iter().all(is_note_to_carve) {
+        if !self.origin.is_clipped() && !lines.iter().all(is_note_to_carve) {
             lines.retain(|line| !is_note_to_carve(line) || self.old.contains(line.content));
         }
         let old: HashSet<&str> = self.old.split('\n').collect();
@@ -85,7 +93,7 @@ impl Slot<'_> {
         let text = indent::join(&lines, |line| {
             let (shifted, unshifted) = (line.shifted(base, &self.indent), line.unshifted());
             // A comment left of the old node could not be dedented with the rest.
-            let was_at_margin = line.interior == Interior::Moves
+            let was_at_margin = matches!(line.interior, Interior::Moves | Interior::Comment)
                 && line.indent.len() < self.indent.len()
                 && old.contains(&*unshifted);
             if was_at_margin && !old.contains(&*shifted) {
@@ -100,7 +108,7 @@ impl Slot<'_> {
             Fitted::new(&self.frame, text)?
         };
         let as_in_file = indent::join(&lines, Line::unshifted);
-        if !base.is_empty() || self.origin == Origin::Clipped || as_in_file == from_column_0.text {
+        if !base.is_empty() || self.origin.is_clipped() || as_in_file == from_column_0.text {
             return Ok(from_column_0);
         }
 
@@ -174,6 +182,15 @@ impl Slot<'_> {
                 interior
             };
         }
+        // In a shell, `a\` and then `b` is one word, which indentation would split.
+        for at in 1..lines.len() {
+            let above = lines[at - 1].content.strip_suffix('\\');
+            let continues_word =
+                above.is_some_and(|it| !it.is_empty() && !it.ends_with(lines::is_indent));
+            if continues_word && lines[at].is_code() && lines[at].indent.is_empty() {
+                lines[at].interior = Interior::Verbatim;
+            }
+        }
         Ok(all_moved)
     }
 
@@ -221,6 +238,6 @@ fn is_note_to_carve(line: &Line) -> bool {
         .content
         .strip_prefix('#')
         .or(line.content.strip_prefix("//"));
-    line.interior == Interior::Moves
+    line.interior == Interior::Comment
         && comment.is_some_and(|it| it.trim_start().starts_with("carve:"))
 }

@@ -6,7 +6,7 @@ use super::EditError;
 use super::body::Body;
 use super::frame::Frame;
 use crate::document::Document;
-use crate::language::{Interior, Shape};
+use crate::language::{Interior, Role, Shape};
 use crate::limit::Limit;
 use crate::lines;
 use crate::node::Node;
@@ -49,12 +49,12 @@ impl Fitted {
         offset.saturating_sub(self.offset).min(self.text.len())
     }
 
-    fn comment_at(&self, offset: usize) -> Option<Range<usize>> {
+    pub fn comment_at(&self, offset: usize) -> Option<Range<usize>> {
         let comment = self.parsed.syntax().comment_at(self.offset + offset)?;
         Some(self.local(comment.start)..self.local(comment.end))
     }
 
-    /// What each of its lines is. A line that is a comment counts as one that moves.
+    /// What each of its lines is.
     pub fn interiors(&self) -> Vec<Interior> {
         let syntax = self.parsed.syntax();
         let starts = std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1));
@@ -68,7 +68,7 @@ impl Fitted {
                         .comment_at(start + lines::indent_of(&self.text[start..]).len())
                         .is_some() =>
                 {
-                    Interior::Moves
+                    Interior::Comment
                 }
                 interior => interior,
             }
@@ -134,6 +134,19 @@ impl Fitted {
             + usize::from(self.confuses_grammar())
     }
 
+    /// Whether it closes the body that it is for, and opens another to make up for that.
+    fn breaks_out(&self) -> bool {
+        let bodies = self.parsed.outline.bodies.iter();
+        let around = bodies
+            .filter(|body| {
+                body.inside.range().start < self.offset && self.offset <= body.inside.range().end
+            })
+            .max_by_key(|body| body.inside.range().start);
+        around.is_some_and(|body| {
+            body.closed && body.inside.range().end < self.offset + self.text.len()
+        }) && self.errors() == 0
+    }
+
     /// Its text without a comma of its own, and if `terminate`, with the `;` that it may need.
     pub fn as_members_of(&self, body: Body, terminate: bool) -> Result<MemberText, EditError> {
         let (code, comments) = self.text.split_at(self.code_end());
@@ -145,6 +158,23 @@ impl Fitted {
             && !self.confuses_grammar()
         {
             return Err(EditError::NotAMember);
+        }
+        // Where a YAML list is flush with its key, a key among its items would be the parent's.
+        let is_of_other_kind = |new: &Node| {
+            body.container().only.contains(&new.kind())
+                && body.member(0).is_some_and(|old| old.kind() != new.kind())
+        };
+        if body.owner().role() == Role::Key
+            && body.step().is_none()
+            && nodes.first().is_some_and(is_of_other_kind)
+        {
+            return Err(EditError::NotAMember);
+        }
+        if self.breaks_out() {
+            return Err(EditError::Merges(format!(
+                "the end of {}",
+                body.owner().id()
+            )));
         }
         let mut code = code
             .strip_suffix(',')

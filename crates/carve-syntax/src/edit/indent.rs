@@ -88,7 +88,10 @@ fn usual_step(lines: &[Line]) -> usize {
         .map(|line| line.indent.len())
         .collect();
     let steps = widths.windows(2).map(|pair| pair[0].abs_diff(pair[1]));
-    commonest(steps.filter(|&step| step > 1)).unwrap_or(4)
+    // A line that is aligned with a bracket can be any distance in, but the shallowest is not one.
+    let depths = widths.iter().map(|width| width.saturating_sub(widths[0]));
+    let shallowest = depths.filter(|&depth| depth > 1).min().unwrap_or(0);
+    commonest(steps.filter(|&step| step > 1 && shallowest % step == 0)).unwrap_or(4)
 }
 
 /// Of equally common values, the smallest.

@@ -95,7 +95,13 @@ pub(super) fn plan(place: Place, snippet: &str, origin: Origin) -> Result<Insert
     let own_indent = neighbour
         .filter(|it| lines::starts_line(text, it.range().start))
         .map(Node::indent);
-    let (mut slot, mut fitted) = fit_at(own_indent.unwrap_or_else(|| body.indent()))?;
+    // A block of prose that took the indentation of a code block would become code itself.
+    let indent = match (body.container().member, origin) {
+        (Role::Paragraph, Origin::ClippedProse) => lines::indent_of(snippet).to_owned(),
+        (Role::Paragraph, _) => String::new(),
+        _ => own_indent.unwrap_or_else(|| body.indent()),
+    };
+    let (mut slot, mut fitted) = fit_at(indent)?;
     if let Some(list) = above.filter(|above| continues(*above, &fitted)) {
         return plan(
             Place {
@@ -148,6 +154,7 @@ pub(super) fn plan(place: Place, snippet: &str, origin: Origin) -> Result<Insert
         plan: Plan {
             splices,
             written: Some(written),
+            successor: None,
         },
         repeatable,
     })
@@ -210,6 +217,11 @@ fn has_own_lines(gap: Gap, fitted: &Fitted) -> bool {
         }
         (Some(above), None) => starts_line(above) && !is_markup,
         (None, Some(below)) => starts_line(below),
+        (None, None)
+            if !container.opens_up && lines::on_one_line(text, inside.start, inside.end) =>
+        {
+            false
+        }
         (None, None)
             if fitted.text.contains('\n')
                 || !lines::on_one_line(text, inside.start, inside.end) =>

@@ -112,6 +112,14 @@ impl<'a> Layout<'a> {
             ),
             (_, None) => (content_end, inside.end),
         };
+        if gap.body.document.syntax().takes_blank_lines(text, top)
+            && let Some(last_break) = text[top..lines::skip_space(text, top)].rfind('\n')
+        {
+            return Placed {
+                repeatable: false,
+                ..self.after(top + last_break, 0)
+            };
+        }
         let sort_above = match above {
             Some(above) if top <= above.tail().end => Some(Sort::of(above)),
             None if gap.body.is_at_opening(top)

@@ -18,8 +18,10 @@ mod spacing;
 mod update;
 mod verify;
 
+use self::fit::Origin;
 use crate::check::SyntaxError;
 use crate::document::Document;
+use crate::language::Role;
 use crate::limit::Limit;
 use crate::lines;
 use crate::node::Node;
@@ -74,6 +76,7 @@ pub struct Clipping {
     /// Every line has the indentation that it had in the file.
     text: String,
     is_unicode: bool,
+    origin: Origin,
 }
 
 #[derive(Debug)]
@@ -112,7 +115,7 @@ pub struct Refusal {
 pub enum EditError {
     #[error("the edit would bring a syntax error")]
     Syntax(Vec<SyntaxError>),
-    #[error("the snippet would not stay in its place: it would take in {0}, or become part of it")]
+    #[error("code would not stay in its place: it would take in {0}, or become part of it")]
     Merges(String),
     #[error("the snippet must be a whole key with its value, or a whole item")]
     NotAMember,
@@ -140,6 +143,13 @@ pub enum EditError {
     TooLarge(#[from] Limit),
 }
 
+impl EditError {
+    fn merges(neighbour: &str) -> Self {
+        let first_line = lines::line_at(neighbour, 0);
+        Self::Merges(format!("`{}`", lines::prefix(first_line, 60)))
+    }
+}
+
 impl Document {
     /// Applies edits that all refer to this document's nodes.
     pub fn apply(&self, edits: &[Edit]) -> Result<Edited, Refusal> {
@@ -161,6 +171,10 @@ impl Node<'_> {
                 &text[self.owned_start()..self.range().end]
             ),
             is_unicode: self.document.source().is_unicode(),
+            origin: match self.role() {
+                Role::Paragraph => Origin::ClippedProse,
+                _ => Origin::Clipped,
+            },
         }
     }
 }

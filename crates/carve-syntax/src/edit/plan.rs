@@ -13,6 +13,8 @@ pub(super) struct Plan {
     /// Disjoint, in any order. The last holds what is `written`.
     pub splices: Vec<Splice>,
     pub written: Option<Written>,
+    /// Where the member after a deleted one starts. It must not join the one before.
+    pub successor: Option<usize>,
 }
 
 /// The new text of an edit, and what must hold once it is in the file.
@@ -46,6 +48,7 @@ impl Plan {
         Self {
             splices: vec![Splice::replace(range, text)],
             written: Some(written),
+            successor: None,
         }
     }
 
@@ -53,14 +56,14 @@ impl Plan {
         Self {
             splices,
             written: None,
+            successor: None,
         }
     }
 
     /// Moves it past other splices. `None` if they change the text that it replaces.
     pub fn follow(&mut self, mapping: &Mapping) -> Option<()> {
         for splice in &mut self.splices {
-            splice.range =
-                (!mapping.disturbs(&splice.range)).then(|| mapping.range(&splice.range))?;
+            splice.range = mapping.untouched(splice.range.clone())?;
         }
         self.written
             .iter_mut()
@@ -104,10 +107,7 @@ impl Written {
     /// Moves the nodes around it past `mapping`, and forgets neighbours that were edited too.
     pub fn follow_surroundings(&mut self, mapping: &Mapping) {
         for neighbour in [&mut self.above, &mut self.below] {
-            *neighbour = neighbour
-                .take()
-                .filter(|it| !mapping.disturbs(it))
-                .map(|it| mapping.range(&it));
+            *neighbour = neighbour.take().and_then(|it| mapping.untouched(it));
         }
         if let Some(subject) = &mut self.subject {
             *subject =

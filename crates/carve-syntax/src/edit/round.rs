@@ -43,6 +43,15 @@ impl Step {
         self.insert.is_none()
     }
 
+    /// Refuses a delete whose node took in what an earlier round wrote, as a Markdown list does.
+    pub fn check_spares(&self, landed: &[Landed], document: &Document) -> Result<(), EditError> {
+        let doomed = self.anchor.find(document).filter(|_| self.is_delete());
+        match doomed.filter(|node| landed.iter().any(|it| it.starts_in(node.range()))) {
+            Some(node) => Err(EditError::merges(node.source())),
+            None => Ok(()),
+        }
+    }
+
     /// Moves it past a round in which the edits `fresh` landed, giving `next`.
     pub fn follow(&mut self, mapping: &Mapping, fresh: &[Landed], next: &Document) {
         let [right, left] = self.anchor.starts;

@@ -39,7 +39,9 @@ pub(super) fn apply(original: &Document, edits: &[Edit]) -> Result<Edited, Refus
         let mut round = Round::new(document);
         for step in std::mem::take(&mut waiting) {
             let edit = step.edit;
-            waiting.extend(round.take(step).map_err(|error| Refusal { edit, error })?);
+            let refusal = |error| Refusal { edit, error };
+            step.check_spares(&landed, document).map_err(refusal)?;
+            waiting.extend(round.take(step).map_err(refusal)?);
         }
         if waiting.is_empty() {
             round.plans.append(&mut rewrites);
@@ -125,7 +127,7 @@ fn prepare(document: &Document, index: usize, edit: &Edit) -> Result<(Work, Clai
             insert(place, snippet, Origin::Unknown)
         }
         Edit::Paste { clipping, .. } if is_foreign(clipping) => Err(EditError::NotAscii),
-        Edit::Paste { place, clipping } => insert(place, clipping.text.clone(), Origin::Clipped),
+        Edit::Paste { place, clipping } => insert(place, clipping.text.clone(), clipping.origin),
         Edit::Update { node, snippet }
             if !normalize(snippet).trim_ascii().is_empty() || node.parent().is_none() =>
         {
@@ -202,7 +204,7 @@ fn land(
     for (edit, mut plan) in plans {
         let main = plan.splices.pop();
         sorted.extend(plan.splices.into_iter().map(|splice| (splice, edit, None)));
-        sorted.extend(main.map(|splice| (splice, edit, Some(plan.written))));
+        sorted.extend(main.map(|splice| (splice, edit, Some((plan.written, plan.successor)))));
     }
     sorted.sort_by_key(|(splice, ..)| (splice.range.start, splice.range.end));
     if let Some(pair) = sorted
@@ -223,6 +225,8 @@ fn land(
         .into_iter()
         .enumerate()
         .filter_map(|(at, (edit, main))| Some((at, edit, main?)));
-    landed.extend(mains.map(|(at, edit, written)| Landed::new(edit, written, at, &mapping)));
+    landed.extend(mains.map(|(at, edit, (written, successor))| {
+        Landed::new(edit, written, successor, at, &mapping)
+    }));
     Ok((splices, mapping))
 }

@@ -126,9 +126,23 @@ impl<'d> Gap<'d> {
     }
 }
 
+/// Such a heading would take in a paragraph right above it.
+fn precedes_underlined_heading(node: Node) -> bool {
+    let (document, text) = (node.document, node.document.text());
+    let next = lines::skip_space(text, node.range().end);
+    let body = document
+        .nodes_starting_in(next..next + 1)
+        .find(|it| it.role() == Role::Section)
+        .and_then(Node::body);
+    body.is_some_and(|it| {
+        it.container().flow == Flow::Prose && !lines::on_one_line(text, next, it.inside().start)
+    })
+}
+
 /// Whether deleting `node` keeps the gap above it rather than the gap below.
 pub(super) fn keeps_gap_above(node: Node, above: usize, below: usize) -> bool {
-    let parts_paragraphs = node.role() == Role::Paragraph && above.min(below) == 0;
+    let parts_paragraphs = (node.role() == Role::Paragraph || precedes_underlined_heading(node))
+        && above.min(below) == 0;
     match node.role().is_spaced() && !parts_paragraphs {
         true => above < below,
         false => above > below,

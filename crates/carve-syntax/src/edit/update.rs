@@ -15,6 +15,7 @@ use super::frame::Frame;
 use super::plan::{Plan, Written};
 use super::{EditError, Kept};
 use crate::language::Role;
+use crate::limit::Limit;
 use crate::lines;
 use crate::node::Node;
 use crate::splice::Splice;
@@ -94,12 +95,16 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
         }
     }
 
-    let written = Written::new(
-        0..member.code.len(),
-        slot.frame,
-        node.source(),
-        node.depth(),
-    );
+    let mut code = 0..member.code.len();
+    if let Some(comment) = node.tail().comment.filter(|_| member.comments.is_empty())
+        && let Some(lifted) =
+            lift_comment(&slot, &fitted, &text[node.range().end..comment.end], &new)?
+    {
+        (code.end, range.end) = (lifted.len(), comment.end);
+        new = lifted;
+    }
+
+    let written = Written::new(code, slot.frame, node.source(), node.depth());
     let written = Written {
         name: node.name().map(str::to_owned),
         kept,
@@ -110,7 +115,39 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
     Ok(Plan {
         splices,
         written: Some(written),
+        successor: None,
     })
+}
+
+/// Moves the comment that ended the old node to the first line of the `new` one, if at the end it
+/// would be part of a block scalar or spoil the end of a here-document.
+fn lift_comment(
+    slot: &Slot,
+    fitted: &Fitted,
+    comment: &str,
+    new: &str,
+) -> Result<Option<String>, Limit> {
+    let Some((first, rest)) = new.split_once('\n') else {
+        return Ok(None);
+    };
+    let holds_comment = |text: String, end: usize| {
+        let probe = Fitted::new(&slot.frame, text)?;
+        Ok(probe.comment_at(end - 1).is_some() && probe.errors() <= fitted.errors())
+    };
+    if holds_comment(format!("{new}{comment}"), new.len() + comment.len())? {
+        return Ok(None);
+    }
+    let lifted = format!("{first}{comment}\n{rest}");
+    Ok(Some(
+        match holds_comment(lifted.clone(), first.len() + comment.len())? {
+            true => lifted,
+            false => format!(
+                "{}\n{}{new}",
+                comment.trim_start_matches([' ', '\t', ';']),
+                slot.indent
+            ),
+        },
+    ))
 }
 
 /// A whole file keeps its final newline, or its lack of one.
@@ -128,6 +165,7 @@ fn keep_leads(old: Node, fitted: &Fitted, code: &mut String) -> Kept {
     let nodes = fitted.nodes();
     let same_name = nodes.iter().find(|new| new.name() == old.name());
     let Some(&new) = same_name
+        .or_else(|| nodes.iter().find(|new| new.role() == old.role()))
         .or(nodes.first())
         .filter(|new| new.name().is_some())
     else {

@@ -6,7 +6,8 @@ use super::plan::Written;
 use super::{EditError, Edited, Outcome, Refusal};
 use crate::check::{Difference, Problem};
 use crate::document::Document;
-use crate::language::Role;
+use crate::language::{Flow, Role};
+use crate::lines;
 use crate::node::Node;
 use crate::splice::{Bias, Mapping, Splice};
 
@@ -14,6 +15,8 @@ use crate::splice::{Bias, Mapping, Splice};
 pub(super) struct Landed {
     pub edit: usize,
     written: Option<Written>,
+    /// The first byte of the member that followed a deleted one, unless that was edited too.
+    successor: Option<Range<usize>>,
 }
 
 impl Landed {
@@ -21,6 +24,7 @@ impl Landed {
     pub fn new(
         edit: usize,
         mut written: Option<Written>,
+        successor: Option<usize>,
         splice: usize,
         mapping: &Mapping,
     ) -> Self {
@@ -29,14 +33,25 @@ impl Landed {
             written.range = start + written.range.start..start + written.range.end;
             written.follow_surroundings(mapping);
         }
-        Self { edit, written }
+        let successor = successor.and_then(|start| mapping.untouched(start..start + 1));
+        Self {
+            edit,
+            written,
+            successor,
+        }
     }
 
     pub fn follow(&mut self, mapping: &Mapping) {
+        self.successor = self.successor.take().and_then(|it| mapping.untouched(it));
         if let Some(written) = &mut self.written {
             written.range = mapping.range(&written.range);
             written.follow_surroundings(mapping);
         }
+    }
+
+    pub fn starts_in(&self, range: Range<usize>) -> bool {
+        let written = self.written.as_ref().filter(|it| !it.range.is_empty());
+        written.is_some_and(|it| range.contains(&it.range.start))
     }
 
     /// The nodes that it wrote at the depth that it aimed for.
@@ -85,6 +100,10 @@ impl Landed {
 
     /// The neighbour that the snippet took in or became part of.
     fn merged_with(&self, document: &Document) -> Option<Range<usize>> {
+        if let Some(first) = self.successor.clone() {
+            let is_lost = document.nodes_starting_in(first.clone()).next().is_none();
+            return is_lost.then(|| first.start..document.text().len());
+        }
         let written = self.written.as_ref()?;
         let stands_alone =
             |node: Node| node.depth() <= written.depth || node.role() == Role::Clause;
@@ -108,6 +127,18 @@ impl Landed {
             .clone()
             .filter(is_lost)
             .or(written.above.clone().filter(|_| is_absorbed))
+            .or_else(|| self.overrun(document))
+    }
+
+    /// The lines below that a new value took in, as a block scalar does an indented comment.
+    fn overrun(&self, document: &Document) -> Option<Range<usize>> {
+        let written = self.written.as_ref().filter(|it| it.subject.is_none())?;
+        let last = self.members(document).last()?;
+        let is_data = matches!(last.role(), Role::Key | Role::Item)
+            && last.membership()?.0.container().flow == Flow::Code;
+        let rest = lines::skip_space(document.text(), written.range.end)..last.range().end;
+        let is_below = !lines::on_one_line(document.text(), written.range.end, rest.start);
+        (is_data && is_below && !rest.is_empty()).then_some(rest)
     }
 
     /// The errors that its text brings when it is checked without the rest of the file.
@@ -250,10 +281,9 @@ fn refuse_merges(
         .iter()
         .find_map(|edit| Some((edit.edit, edit.merged_with(document)?)));
     merged.map_or(Ok(()), |(edit, neighbour)| {
-        let first_line = document.text()[neighbour].lines().next().unwrap_or("");
         Err(Refusal {
             edit,
-            error: EditError::Merges(format!("`{}`", crate::lines::prefix(first_line, 60))),
+            error: EditError::merges(&document.text()[neighbour]),
         })
     })
 }

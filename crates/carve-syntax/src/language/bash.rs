@@ -94,12 +94,18 @@ fn check(node: Node, text: &str) -> Option<Problem> {
         "{" if node.parent()?.kind() == "compound_statement" && is_empty_after() => {
             "a command must follow"
         }
+        ";;" if node.parent()?.kind() != "case_item" => "this ends no `case` branch",
         "heredoc_redirect"
             if child_of_kind(node, "heredoc_end").is_none_or(|it| it.byte_range().is_empty()) =>
         {
             "this here-document is never closed"
         }
         "heredoc_end" => {
+            let rest = text[node.end_byte()..].trim_start_matches(crate::lines::is_indent);
+            if rest.starts_with(['#', ';', '&', '|', '}']) {
+                let problem = "the end of a here-document must be alone on its line";
+                return Some(Problem::new(node.byte_range(), problem));
+            }
             let indent =
                 &text[crate::lines::line_start(text, node.start_byte())..node.start_byte()];
             let strips_tabs = child_of_kind(node.parent()?, "<<-").is_some();

@@ -53,7 +53,7 @@ pub(super) static LANGUAGE: Language = Language {
     nests_in_expressions: false,
     indent: None,
     screen,
-    check: Check::Tree(unclosed_fence),
+    check: Check::Tree(|node, text| unclosed_fence(node).or_else(|| unclosed_comment(node, text))),
     ..Language::BASE
 };
 
@@ -86,7 +86,7 @@ fn level(node: Node) -> Option<usize> {
 }
 
 /// Any text is Markdown, but an open fence turns the rest of the file into code.
-fn unclosed_fence(node: Node, _: &str) -> Option<Problem> {
+fn unclosed_fence(node: Node) -> Option<Problem> {
     let mut cursor = node.walk();
     let fences = node
         .children(&mut cursor)
@@ -95,6 +95,17 @@ fn unclosed_fence(node: Node, _: &str) -> Option<Problem> {
         Problem::new(
             node.start_byte()..node.start_byte() + 3,
             "this code fence is never closed",
+        )
+    })
+}
+
+/// An open comment hides the rest of the file.
+fn unclosed_comment(node: Node, text: &str) -> Option<Problem> {
+    let is_open = |html: &str| html.trim_start().starts_with("<!--") && !html.contains("-->");
+    (node.kind() == "html_block" && is_open(text_of(node, text))).then(|| {
+        Problem::new(
+            node.start_byte()..node.start_byte() + 4,
+            "this comment is never closed",
         )
     })
 }

@@ -57,6 +57,8 @@ pub struct Language {
 
     /// What re-indenting does to the lines inside a node that is not plain code.
     pub(crate) interior: fn(Node, &str) -> Option<Interior>,
+    /// Whether the blank lines after this node are part of its value.
+    pub(crate) takes_blank_lines: fn(Node, &str) -> bool,
     /// Whether the grammar put what follows this node inside it, after its first child.
     pub(crate) swallows: fn(Node, &str) -> bool,
     /// Code of another language inside this node, and the child that holds it.
@@ -99,6 +101,7 @@ impl Language {
         indent: Some("  "),
         top_level_gap: 1,
         interior: |_, _| None,
+        takes_blank_lines: |_, _| false,
         swallows: |_, _| false,
         embedded: None,
         screen: |_| Ok(true),
@@ -244,6 +247,8 @@ pub(crate) enum Interior {
     Code,
     /// Not code, but indented with it: a docstring, a block comment.
     Moves,
+    /// A line that starts with a comment. It moves too.
+    Comment,
     /// White space is data.
     Verbatim,
 }
@@ -314,6 +319,8 @@ pub(crate) struct Container {
     pub member: Role,
     /// What stands in for the last member, where there must be one.
     pub filler: Option<&'static str>,
+    /// Whether an empty one gives its first member a line of its own.
+    pub opens_up: bool,
     /// Gets the node, and whether it is the value of a named node.
     pub when: fn(Node, bool) -> bool,
 }
@@ -352,6 +359,7 @@ impl Container {
         flow: Flow::Code,
         member: Role::Statement,
         filler: None,
+        opens_up: true,
         when: |_, _| true,
     };
 

@@ -38,7 +38,12 @@ pub(super) static LANGUAGE: Language = Language {
             open: &["]", "]]"],
             ..Container::WHOLE
         },
-        Container::list(&["array", "inline_table"], Role::Item),
+        Container::list(&["array"], Role::Item),
+        // Before TOML 1.1, it had to stay on one line.
+        Container {
+            opens_up: false,
+            ..Container::list(&["inline_table"], Role::Item)
+        },
     ],
     strings: &["string"],
     labels: &[

@@ -7,7 +7,7 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 use super::*;
 use crate::check::Problem;
 use crate::limit::{Limit, NESTING_LIMIT};
-use crate::lines::LineIndex;
+use crate::lines::{self, LineIndex};
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_yaml::LANGUAGE);
 
@@ -48,12 +48,19 @@ pub(super) static LANGUAGE: Language = Language {
             open: &["-"],
             ..BLOCK
         },
-        Container::list(&["flow_mapping", "flow_sequence"], Role::Item),
+        Container {
+            opens_up: false,
+            ..Container::list(&["flow_mapping", "flow_sequence"], Role::Item)
+        },
     ],
     transparent: &["block_node", "block_mapping", "block_sequence"],
     labels: &[("block_sequence_item", "item"), ("flow_node", "item")],
     // A scalar's indentation is not part of its value, and must keep up with its key's.
     interior: |node, _| node.kind().ends_with("_scalar").then_some(Interior::Moves),
+    takes_blank_lines: |node, text| {
+        let header = || text_of(node, text).split_ascii_whitespace().next();
+        node.kind() == "block_scalar" && header().is_some_and(|it| it.contains('+'))
+    },
     screen,
     check: Check::Strict(check),
     ..Language::BASE
@@ -67,17 +74,23 @@ const BLOCK: Container = Container {
     ..Container::WHOLE
 };
 
+/// A little under the number of open blocks that the grammar has room for.
+const GRAMMAR_LEVELS: usize = 240;
+
 /// The grammar counts lines in 16 bits, and aborts the process on deep indentation.
 fn screen(text: &str) -> Result<bool, Limit> {
+    // A list that is flush with its key is a level of its own, so it counts half a column further.
+    let level =
+        |line: &str, rest: &str| 2 * (line.len() - rest.len()) + usize::from(rest.starts_with('-'));
     let mut columns: Vec<usize> = Vec::new();
     let mut lines = 0;
-    for line in text.lines() {
+    for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
         lines += 1;
-        let content = line.trim_start();
+        let content = line.trim_start_matches(lines::is_indent);
         if content.is_empty() || content.starts_with('#') {
             continue;
         }
-        let indent = line.len() - content.len();
+        let indent = level(line, content);
         columns.truncate(columns.partition_point(|&column| column < indent));
         columns.push(indent);
         let mut rest = content;
@@ -85,14 +98,36 @@ fn screen(text: &str) -> Result<bool, Limit> {
             .strip_prefix(['-', '?', ':'])
             .filter(|it| it.starts_with([' ', '\t']))
         {
-            rest = after.trim_start();
-            columns.push(line.len() - rest.len());
+            rest = after.trim_start_matches(lines::is_indent);
+            columns.push(level(line, rest));
         }
         if columns.len() > NESTING_LIMIT {
             return Err(Limit::Nesting);
         }
     }
-    Ok(lines < i16::MAX as usize)
+    Ok(lines <= i16::MAX as usize
+        && (!could_nest_in_error(text)
+            || check(text)
+                .iter()
+                .all(|it| it.is_about_names && !it.needs_context)))
+}
+
+/// While it recovers from an error, the grammar may open a level at any indicator and close none.
+fn could_nest_in_error(text: &str) -> bool {
+    let mut levels = HashSet::new();
+    for line in text.split(['\n', '\r']) {
+        let indent = lines::indent_of(line).len();
+        for at in memchr::memchr3_iter(b'-', b'?', b':', line.as_bytes()) {
+            if line
+                .as_bytes()
+                .get(at + 1)
+                .is_none_or(u8::is_ascii_whitespace)
+            {
+                levels.extend([(indent, false), (at, line[at..].starts_with('-'))]);
+            }
+        }
+    }
+    levels.len() > GRAMMAR_LEVELS
 }
 
 /// The keys seen in an open mapping, and whether a key comes next.

@@ -13,6 +13,13 @@ fn deep_nesting_is_refused_or_checked() {
     let refused = [
         ("a.yaml", indented("a:", 300)),
         ("a.yaml", "- ".repeat(300) + "a"),
+        ("a.yaml", "\u{feff}".repeat(2) + &"- ".repeat(300)),
+        ("a.yaml", indented("\u{a0}#a:", 300)),
+        (
+            "a.yaml",
+            String::from_iter((0..190).map(|level| format!("{0:level$}a:\n{0:level$}-\n", ""))),
+        ),
+        ("a.py", indented("if 'a':", 600)),
         ("a.yaml", "[".repeat(300) + &"]".repeat(300)),
         ("a.json", "[".repeat(300) + &"]".repeat(300)),
         ("a.json", "[".repeat(100_000)),
@@ -49,6 +56,15 @@ fn deep_nesting_is_refused_or_checked() {
     for (path, text) in allowed {
         assert_eq!(parse(path, &text).syntax_errors(), [], "{path}");
     }
+}
+
+#[test]
+fn broken_yaml_that_would_overflow_the_grammar_is_read_as_text() {
+    let document = parse("a.yaml", &format!("{{{}", ": ".repeat(300)));
+    assert_eq!(document.root().children().count(), 0);
+    assert_ne!(document.syntax_errors(), []);
+    let wide = String::from_iter((0..300).map(|key| format!("k{key}: 1, ")));
+    assert!(parse("a.yaml", &format!("{{{wide}}}")).find("k299").is_ok());
 }
 
 #[test]

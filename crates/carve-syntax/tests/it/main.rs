@@ -7,6 +7,7 @@ mod fragments;
 mod ids;
 mod limits;
 mod members;
+mod neighbours;
 mod properties;
 mod support;
 mod validation;

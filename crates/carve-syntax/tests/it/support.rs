@@ -41,6 +41,8 @@ pub enum Op<'a> {
     End(&'a str, &'a str),
     Before(&'a str, &'a str),
     After(&'a str, &'a str),
+    /// The node to move, and where to.
+    Move(&'a str, Side, &'a str),
 }
 
 #[track_caller]
@@ -53,7 +55,19 @@ pub fn apply(document: &Document, ops: &[Op]) -> Result<Edited, EditError> {
         },
         snippet,
     };
-    let edits = ops.iter().map(|op| match *op {
+    let moved = |op: &Op| match *op {
+        Op::Move(target, ..) => Some(node(document, target)),
+        _ => None,
+    };
+    let clippings = Vec::from_iter(ops.iter().map(|op| moved(op).map(Node::clipping)));
+    let edits = ops.iter().zip(&clippings).map(|(op, clipping)| match *op {
+        Op::Move(_, side, target) => Edit::Paste {
+            place: Place {
+                side,
+                node: at(target),
+            },
+            clipping: clipping.as_ref().unwrap(),
+        },
         Op::Update(target, snippet) => Edit::Update {
             node: at(target),
             snippet,
@@ -69,8 +83,12 @@ pub fn apply(document: &Document, ops: &[Op]) -> Result<Edited, EditError> {
         Op::Before(target, snippet) => insert(Side::Before, target, snippet),
         Op::After(target, snippet) => insert(Side::After, target, snippet),
     });
+    let deletes = ops
+        .iter()
+        .filter_map(moved)
+        .map(|node| Edit::Delete { node });
     document
-        .apply(&Vec::from_iter(edits))
+        .apply(&Vec::from_iter(edits.chain(deletes)))
         .map_err(|refusal| refusal.error)
 }
 

@@ -3,9 +3,12 @@
 mod defines;
 mod strict;
 
+use std::collections::HashSet;
+
 use tree_sitter::Node;
 
 use super::*;
+use crate::limit::{Limit, NESTING_LIMIT};
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_python::LANGUAGE);
 
@@ -77,6 +80,7 @@ pub(super) static LANGUAGE: Language = Language {
     indent: Some("    "),
     top_level_gap: 2,
     interior: |node, _| is_docstring(node).then_some(Interior::Moves),
+    screen,
     check: Check::Strict(strict::check),
     may_define: defines::may_define,
     ..Language::BASE
@@ -96,6 +100,34 @@ const BLOCK: Container = Container {
     shape: Shape::Indented,
     ..Container::WHOLE
 };
+
+/// The grammar aborts the process at some 380 levels of indentation, each of another width.
+fn screen(text: &str) -> Result<bool, Limit> {
+    const SHALLOW: usize = 100;
+    let mut deep = HashSet::new();
+    let mut width = 0;
+    for line in text.split('\n') {
+        let content = line.trim_start_matches([' ', '\t', '\r', '\x0c']);
+        for space in line[..line.len() - content.len()].bytes() {
+            width = match space {
+                b' ' => width + 1,
+                b'\t' => width + 8,
+                _ => 0,
+            };
+        }
+        if width > SHALLOW {
+            deep.insert(width);
+        }
+        // Indentation goes on past a backslash.
+        if content.trim_end() != "\\" {
+            width = 0;
+        }
+    }
+    match deep.len() > NESTING_LIMIT {
+        true => Err(Limit::Nesting),
+        false => Ok(true),
+    }
+}
 
 fn assigned_name<'t>(node: Node, text: &'t str) -> Naming<'t> {
     let mut target = node.child_by_field_name("left");
