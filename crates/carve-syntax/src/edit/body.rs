@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::document::Document;
-use crate::language::{Container, Language, Shape};
+use crate::language::{Container, Language, Role, Shape};
 use crate::lines;
 use crate::node::Node;
 use crate::outline::BodyEntry;
@@ -31,6 +31,14 @@ impl<'d> Node<'d> {
             index: self.own_entry()?.member_of?,
         };
         Some((body, body.entry().members.binary_search(&self.index).ok()?))
+    }
+
+    /// Whether it is a heading or a table, which takes in what follows it.
+    pub(super) fn is_open_section(self) -> bool {
+        self.role() == Role::Section
+            && self
+                .body()
+                .is_some_and(|it| it.container().shape == Shape::Flat)
     }
 
     /// The indentation that its lines are relative to.

@@ -14,6 +14,7 @@ const LICENCE_MARKS: &[&str] = &[
     "(c) 20",
     "spdx-",
     "@license",
+    "/*!",
     "licensed under",
     "licensed to",
     "licenced under",

@@ -176,19 +176,13 @@ fn continues(above: Node, fitted: &Fitted) -> bool {
 /// A TOML table takes in every key after it, so loose keys go above the tables, and tables below
 /// them. Likewise a heading goes below the text that opens its parent.
 fn keep_sections_last<'d>(gap: Gap<'d>, fitted: &Fitted) -> Gap<'d> {
-    let takes_in = |node: Node| {
-        node.role() == Role::Section
-            && node
-                .body()
-                .is_some_and(|it| it.container().shape == Shape::Flat)
-    };
     let first_section = || {
         gap.body
             .members()
-            .position(takes_in)
+            .position(Node::is_open_section)
             .unwrap_or(gap.body.len())
     };
-    let position = match fitted.nodes().first().copied().map(takes_in) {
+    let position = match fitted.nodes().first().copied().map(Node::is_open_section) {
         Some(true) => gap.position.max(first_section()),
         Some(false)
             if gap.body.container().shape == Shape::Flat

@@ -87,7 +87,8 @@ impl Written {
         }
     }
 
-    /// Asks that `fitted` stays apart from these members. Text and prose merge by nature.
+    /// Asks that `fitted` stays apart from these members. Text and prose merge by nature, and
+    /// a table goes where its name says.
     pub fn between(self, fitted: &Fitted, above: Option<Node>, below: Option<Node>) -> Self {
         let is_solid = |node: &Node| {
             node.role() != Role::Text
@@ -95,7 +96,12 @@ impl Written {
                     .membership()
                     .is_some_and(|(body, _)| body.container().flow != Flow::Prose)
         };
-        let above = above.filter(|_| fitted.nodes().first().is_some_and(is_solid));
+        let above = above.filter(|_| {
+            fitted
+                .nodes()
+                .first()
+                .is_some_and(|first| is_solid(first) && !first.is_open_section())
+        });
         let range = |node: Option<Node>| node.filter(is_solid).map(Node::range);
         Self {
             above: range(above),

@@ -49,6 +49,11 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
         slot.fit(snippet).map(|fitted| (slot, fitted))
     };
     let (mut slot, mut fitted) = fit_at(node.indent())?;
+    if let Some(export) = export_for_bare_value(node, &fitted) {
+        let mut plan = plan(node, &format!("{export}{}", fitted.text))?;
+        plan.written.iter_mut().for_each(|it| it.kept.export = true);
+        return Ok(plan);
+    }
     let Some((body, position)) = node.membership() else {
         let hides_code = fitted.ends_in_line_comment() && !lines::ends_line(text, node.range().end);
         let new = if hides_code {
@@ -158,6 +163,19 @@ fn with_same_ending(old: &str, new: &str) -> String {
         (false, true) => new.trim_end_matches('\n').to_owned(),
         _ => new.to_owned(),
     }
+}
+
+/// The `export default` that names `old`, with its margin, if the snippet is only a new value.
+fn export_for_bare_value(old: Node, fitted: &Fitted) -> Option<String> {
+    let export = &old.document.text()[old.own_entry()?.export.range()];
+    let (keyword, name) = export.trim_end().split_once(' ')?;
+    let is_bare = !fitted.starts_with_comment()
+        && !fitted
+            .text
+            .lines()
+            .any(|line| line.trim_start().starts_with(keyword))
+        && fitted.nodes().iter().all(|new| new.name().is_none());
+    (old.name() == Some(name) && is_bare).then(|| format!("{}{export}", old.indent()))
 }
 
 /// Puts the old decorators and `export` on the new definition in `code`, if it has none.

@@ -2,6 +2,7 @@
 
 use super::{SEPARATOR, Suffix, position};
 use crate::document::Document;
+use crate::language::{Role, Shape};
 use crate::node::Node;
 
 const CANDIDATES: usize = 6;
@@ -119,6 +120,20 @@ impl<'d> Search<'d> {
         if self.found.len() == before {
             let further_down = |node: &Node| node.entry().unique && node.scope() != Some(scope);
             self.by_name(scope.descendants().filter(further_down), path, shared);
+        }
+        if self.found.len() == before {
+            // A key of a YAML stream needs no document before it, if only one has it.
+            let is_document = |node: &Node| {
+                node.role() == Role::Item
+                    && node
+                        .own_body()
+                        .is_some_and(|body| body.container.shape == Shape::Flat)
+            };
+            self.by_name(
+                scope.members().filter(is_document).flat_map(Node::members),
+                path,
+                shared,
+            );
         }
         if self.found.len() == before {
             // `script::run` for what is `run` inside a script element.

@@ -57,6 +57,9 @@ pub struct Language {
 
     /// What re-indenting does to the lines inside a node that is not plain code.
     pub(crate) interior: fn(Node, &str) -> Option<Interior>,
+    /// The name of a member within an earlier one that it continues, though the grammar has them
+    /// side by side.
+    pub(crate) name_within: Option<fn(Node, Node, &str) -> Option<String>>,
     /// Whether the blank lines after this node are part of its value.
     pub(crate) takes_blank_lines: fn(Node, &str) -> bool,
     /// Whether the grammar put what follows this node inside it, after its first child.
@@ -101,6 +104,7 @@ impl Language {
         indent: Some("  "),
         top_level_gap: 1,
         interior: |_, _| None,
+        name_within: None,
         takes_blank_lines: |_, _| false,
         swallows: |_, _| false,
         embedded: None,

@@ -54,6 +54,7 @@ pub(super) static LANGUAGE: Language = Language {
     ],
     nests_in_expressions: false,
     dotted_names: true,
+    name_within: Some(name_within),
     indent: Some("    "),
     mask: Some(mask),
     check: Check::Strict(check),
@@ -75,6 +76,17 @@ fn key<'t>(node: Node, text: &'t str) -> Naming<'t> {
     let parts = key.into_iter().chain(parts.into_iter().rev());
     let parts: Vec<_> = parts.map(|part| unquoted(text_of(part, text))).collect();
     Naming::Name(parts.join(".").into())
+}
+
+/// `[a.b]` belongs to the `[[a]]` above it, and apart from it would belong to another.
+fn name_within(outer: Node, inner: Node, text: &str) -> Option<String> {
+    if outer.kind() != "table_array_element" || !TABLES.contains(&inner.kind()) {
+        return None;
+    }
+    let (Naming::Name(outer), Naming::Name(inner)) = (key(outer, text), key(inner, text)) else {
+        return None;
+    };
+    Some(inner.strip_prefix(&*outer)?.strip_prefix('.')?.to_owned())
 }
 
 /// The grammar predates TOML 1.1, whose inline tables may span lines and end with a comma.

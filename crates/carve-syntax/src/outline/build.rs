@@ -84,6 +84,13 @@ struct Context<'t> {
     local: bool,
 }
 
+/// A member that may still take in the ones after it.
+struct Heading<'t> {
+    node: Node<'t>,
+    level: usize,
+    body: u32,
+}
+
 /// A child of a container, and where it really ends if the grammar has that wrong.
 type Child<'t> = (Node<'t>, Option<usize>);
 
@@ -242,8 +249,7 @@ impl<'t> Builder<'t> {
         context: Context<'t>,
     ) -> Result<(), Limit> {
         let Context { layer, .. } = context;
-        // The level and body of each heading that is still open.
-        let mut headings: Vec<(usize, u32)> = Vec::new();
+        let mut headings: Vec<Heading> = Vec::new();
         for &(node, end) in children {
             if layer.language.absorbed.contains(&node.kind()) && self.absorb(node, body) {
                 continue;
@@ -255,14 +261,23 @@ impl<'t> Builder<'t> {
                 continue;
             }
             let plain = self.outline.bodies[body as usize].container.member;
-            let description = describe(layer, self.text, node, plain, context.local);
+            let mut description = describe(layer, self.text, node, plain, context.local);
             let level = description
                 .definition
                 .and_then(|it| (it.level)(description.core));
             headings.truncate(
-                headings.partition_point(|open| level.is_none_or(|level| open.0 < level)),
+                headings.partition_point(|open| level.is_none_or(|level| open.level < level)),
             );
-            let home = headings.last().map_or(body, |open| open.1);
+            if let Some(name_within) = layer.language.name_within {
+                while let Some(open) = headings.last() {
+                    if let Some(name) = name_within(open.node, node, self.text) {
+                        description.naming = Naming::Name(name.into());
+                        break;
+                    }
+                    headings.pop();
+                }
+            }
+            let home = headings.last().map_or(body, |open| open.body);
             let owner = self.outline.bodies[home as usize].owner;
             let index = self.add(
                 (node, end),
@@ -271,8 +286,8 @@ impl<'t> Builder<'t> {
                 Context { owner, ..context },
             )?;
             let end = self.entry(index).span.end;
-            for &(_, open) in &headings {
-                let section = &mut self.outline.bodies[open as usize];
+            for open in &headings {
+                let section = &mut self.outline.bodies[open.body as usize];
                 section.inside.end = end;
                 self.outline.entries[section.owner as usize].span.end = end;
             }
@@ -281,10 +296,14 @@ impl<'t> Builder<'t> {
                     owner: index,
                     ..context
                 };
-                headings.push((
-                    level,
-                    self.add_body(&UNDER_HEADING, Span { start: end, end }, false, context),
-                ));
+                let body = self.add_body(&UNDER_HEADING, Span { start: end, end }, false, context);
+                headings.push(Heading { node, level, body });
+            } else if let Some(body) = layer.language.name_within.and(self.entry(index).body) {
+                headings.push(Heading {
+                    node,
+                    level: 0,
+                    body,
+                });
             }
         }
         Ok(())

@@ -175,3 +175,13 @@ fn a_line_is_its_innermost_statement() {
     assert_eq!(Vec::from_iter(first_lines), [1, 1, 3, 4, 4, 1, 7, 7]);
     assert_eq!(document.node_on_line(9), None);
 }
+
+#[test]
+fn a_key_that_one_yaml_document_has_is_found_without_the_document() {
+    let document = parse("a.yaml", "kind: A\n---\nkind: B\nspec:\n  size: 1\n");
+    assert_eq!(document.find("spec::size").unwrap().source(), "size: 1");
+    assert!(matches!(
+        document.find("kind"),
+        Err(LookupError::Ambiguous(_))
+    ));
+}

@@ -64,8 +64,14 @@ fn what_would_swallow_the_rest_of_a_file_is_a_syntax_error() {
 }
 
 #[test]
-fn a_trailing_comment_stays_a_comment() {
+fn comments_stay_comments() {
     check(&[
+        (
+            "a.js",
+            "/*! lib | MIT */\nlet a;\n",
+            Delete("a"),
+            "/*! lib | MIT */\n",
+        ),
         (
             "a.yaml",
             "a: 1 # one\n",
@@ -138,8 +144,53 @@ fn white_space_that_is_data_is_kept() {
 }
 
 #[test]
+fn a_table_in_an_array_keeps_its_subtables() {
+    let text = "[[a]]\nx = 1\n\n[[a]]\nx = 2\n\n[a.b]\ny = 2\n";
+    check(&[
+        ("a.toml", text, Delete(":4"), "[[a]]\nx = 1\n"),
+        (
+            "a.toml",
+            text,
+            End("", "[a.c]"),
+            &format!("{text}\n[a.c]\n"),
+        ),
+        (
+            "a.toml",
+            text,
+            After(":4", "[[a]]"),
+            &format!("{text}\n[[a]]\n"),
+        ),
+        (
+            "a.toml",
+            text,
+            End(":4", "z = 3"),
+            &text.replace("x = 2", "x = 2\nz = 3"),
+        ),
+        (
+            "a.toml",
+            text,
+            Update(":8", "y = 3"),
+            &text.replace("y = 2", "y = 3"),
+        ),
+        ("a.toml", "[[a]]\n[a.b]\ny = 2\n", Delete("a.b"), "[[a]]\n"),
+    ]);
+}
+
+#[test]
 fn a_snippet_is_not_misread() {
     check(&[
+        (
+            "a.js",
+            "export default {};\n",
+            Update("default", "{ a: 2 };"),
+            "export default { a: 2 };\n",
+        ),
+        (
+            "a.js",
+            "export default 1;\n",
+            Update("default", "class {}"),
+            "export default class {}\n",
+        ),
         (
             "a.yaml",
             "s: 1\n",

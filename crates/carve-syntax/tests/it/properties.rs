@@ -9,9 +9,11 @@ use crate::support::{FIXTURES, node, parse};
 
 fn config(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    let seed = std::env::var("PROPTEST_RNG_SEED").map_or(7, |seed| seed.parse().unwrap());
     ProptestConfig {
         cases,
-        rng_seed: RngSeed::Fixed(7),
+        max_global_rejects: cases * 10,
+        rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
         ..ProptestConfig::default()
     }
@@ -127,6 +129,23 @@ proptest! {
         let restored = inserted.document.apply(&[Edit::Delete { node: copy }]).unwrap().document;
         prop_assert_eq!(restored.text(), document.text(), "{:?} {:?}", place, snippet);
         prop_assert_eq!(restored.source().encode(), bytes);
+    }
+
+    #[test]
+    fn a_mutated_file_has_ids_that_find_their_nodes(
+        (path, text) in select(FIXTURES),
+        mutations in prop::collection::vec((any::<Index>(), 0..20usize, junk()), 1..6),
+    ) {
+        let mut text = text.to_owned();
+        for (at, length, junk) in mutations {
+            let start = text.floor_char_boundary(at.index(text.len() + 1));
+            text.replace_range(start..text.floor_char_boundary(start + length), &junk);
+        }
+        let document = parse(path, &text);
+        document.syntax_errors();
+        for own in document.root().descendants() {
+            prop_assert_eq!(node(&document, &own.id()), own);
+        }
     }
 
     #[test]
