@@ -104,6 +104,10 @@ fn check_layer(layer: &Layer, text: &str) -> Vec<Problem> {
             problems.extend(grammar_problem(node).or_else(|| check(node, text)));
             !node.is_error()
         }),
+        Check::Lenient(check) => syntax::walk(layer.root(), |node| {
+            problems.extend(check(node, text));
+            true
+        }),
     }
     problems
 }

@@ -59,16 +59,22 @@ impl Layer {
         {
             return Ok(None);
         }
-        let mut plain = run(&mut parser, text.as_bytes(), old)?;
+        let is_padded = language.needs_final_newline && !text.ends_with('\n');
+        let old = old.filter(|_| !is_padded);
+        let mut run = |text: &[u8], old| match is_padded {
+            true => run_with_final_newline(&mut parser, text),
+            false => run(&mut parser, text, old),
+        };
+        let mut plain = run(text.as_bytes(), old)?;
         // Error recovery depends on history, and IDs must depend on the text alone.
         if old.is_some() && plain.root_node().has_error() {
-            plain = run(&mut parser, text.as_bytes(), None)?;
+            plain = run(text.as_bytes(), None)?;
         }
         let mut masked = None;
         if let Some(mask) = language.mask.filter(|_| plain.root_node().has_error()) {
             let mut copy = text.as_bytes()[..bytes.end].to_vec();
             mask(&text[bytes.clone()], &mut copy[bytes.clone()]);
-            masked = Some(run(&mut parser, &copy, None)?);
+            masked = Some(run(&copy, None)?);
         }
         Ok(Some(Self {
             language,
@@ -95,6 +101,23 @@ fn run(parser: &mut Parser, text: &[u8], old: Option<&Tree>) -> Result<Tree, Lim
         true => Err(Limit::TreeDepth),
         false => Ok(tree),
     }
+}
+
+/// The tree that `text` would have with a final newline, cut back to its real length.
+fn run_with_final_newline(parser: &mut Parser, text: &[u8]) -> Result<Tree, Limit> {
+    let mut tree = run(parser, &[text, b"\n"].concat(), None)?;
+    let row = memchr::memchr_iter(b'\n', text).count();
+    let column = text.len() - memchr::memrchr(b'\n', text).map_or(0, |at| at + 1);
+    let position = tree_sitter::Point::new(row, column);
+    tree.edit(&InputEdit {
+        start_byte: text.len(),
+        old_end_byte: text.len() + 1,
+        new_end_byte: text.len(),
+        start_position: position,
+        old_end_position: tree_sitter::Point::new(row + 1, 0),
+        new_end_position: position,
+    });
+    Ok(tree)
 }
 
 fn is_too_deep(root: Node) -> bool {

@@ -1,5 +1,8 @@
 //! Markdown, at the level of blocks.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::*;
@@ -53,7 +56,11 @@ pub(super) static LANGUAGE: Language = Language {
     nests_in_expressions: false,
     indent: None,
     screen,
-    check: Check::Tree(|node, text| unclosed_fence(node).or_else(|| unclosed_comment(node, text))),
+    needs_final_newline: true,
+    mask: Some(mask),
+    check: Check::Lenient(|node, text| {
+        unclosed_fence(node).or_else(|| unclosed_comment(node, text))
+    }),
     ..Language::BASE
 };
 
@@ -108,6 +115,16 @@ fn unclosed_comment(node: Node, text: &str) -> Option<Problem> {
             "this comment is never closed",
         )
     })
+}
+
+/// Empty table cells, or an escape after `[`, can make the grammar lose the headings that follow.
+fn mask(text: &str, masked: &mut [u8]) {
+    static MISREAD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)\|\||\[\\|^[ \t>]*\|[ \t]*$").expect("the pattern is valid")
+    });
+    for found in MISREAD.find_iter(text) {
+        masked[found.start() + found.as_str().trim_end().len() - 1] = b'x';
+    }
 }
 
 /// The grammar aborts the process when too many quotes and lists are open at once.

@@ -68,6 +68,8 @@ pub struct Language {
     pub(crate) embedded: Option<Embedder>,
     /// Refuses text that would crash the grammar. `Ok(false)` if it can only be read as text.
     pub(crate) screen: fn(&str) -> Result<bool, Limit>,
+    /// Whether the grammar misreads a last line that has no line break.
+    pub(crate) needs_final_newline: bool,
     /// Rewrites valid text that the grammar misreads, keeping every offset.
     pub(crate) mask: Option<fn(&str, &mut [u8])>,
     pub(crate) check: Check,
@@ -109,6 +111,7 @@ impl Language {
         swallows: |_, _| false,
         embedded: None,
         screen: |_| Ok(true),
+        needs_final_newline: false,
         mask: None,
         check: Check::Strict(|_| Vec::new()),
         may_define: |_, sightings| sightings.offsets.next().is_some(),
@@ -262,6 +265,8 @@ pub(crate) enum Check {
     Strict(fn(&str) -> Vec<Problem>),
     /// What is wrong with one node, over and above the grammar's own errors.
     Tree(fn(Node, &str) -> Option<Problem>),
+    /// Likewise, but any text is valid, so the grammar's errors are only its own.
+    Lenient(fn(Node, &str) -> Option<Problem>),
 }
 
 pub(crate) enum Naming<'t> {

@@ -177,6 +177,28 @@ fn a_table_in_an_array_keeps_its_subtables() {
 }
 
 #[test]
+fn markdown_needs_no_final_newline_and_any_table_is_valid() {
+    check(&[
+        ("a.md", "# A", End("A", "x"), "# A\n\nx"),
+        (
+            "a.md",
+            "# A\n\n|a|b|\n|-|-|\n|||\n\n# B\n",
+            Delete("A"),
+            "# B\n",
+        ),
+        ("a.md", "A\n===", End("A", "x"), "A\n===\n\nx"),
+        ("a.md", "# A\n\nx", End("A", "## B"), "# A\n\nx\n\n## B"),
+        ("a.md", "# A\n\nx", Delete(":3"), "# A"),
+        (
+            "a.md",
+            "# A\n",
+            End("A", "|a|b|\n|-|-|\n| | |\n|"),
+            "# A\n\n|a|b|\n|-|-|\n| | |\n|\n",
+        ),
+    ]);
+}
+
+#[test]
 fn a_snippet_is_not_misread() {
     check(&[
         (
