@@ -252,6 +252,12 @@ impl Syntax {
 
     /// What the line that follows the break at `offset` is part of.
     pub fn interior_after(&self, text: &str, offset: usize) -> Interior {
+        if self
+            .layer_at(offset)
+            .is_some_and(|layer| (layer.language.is_preformatted)(text, offset))
+        {
+            return Interior::Verbatim;
+        }
         let around = self
             .path_to(offset)
             .filter(|(_, node)| node.end_byte() > offset + 1);

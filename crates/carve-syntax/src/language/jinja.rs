@@ -1,5 +1,8 @@
 //! Jinja and Django templates.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::*;
@@ -59,9 +62,21 @@ pub(super) static LANGUAGE: Language = Language {
     identifiers: &["identifier"],
     strings: &["string"],
     nests_in_expressions: false,
+    is_preformatted,
     check: Check::Tree(|_, _| None),
     ..Language::BASE
 };
+
+/// The HTML around the tags is not parsed, so this looks a short way back for an open element.
+fn is_preformatted(text: &str, offset: usize) -> bool {
+    const REACH: usize = 8000;
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"</?(?i-u:pre|textarea)[ \t\n>]").expect("the pattern is valid")
+    });
+    let above = &text[text.floor_char_boundary(offset.saturating_sub(REACH))..offset];
+    let last = TAG.find_iter(above).last();
+    last.is_some_and(|tag| !tag.as_str().starts_with("</"))
+}
 
 /// A field of the node, or of the tag that opens it.
 fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {

@@ -57,6 +57,8 @@ pub struct Language {
 
     /// What re-indenting does to the lines inside a node that is not plain code.
     pub(crate) interior: fn(Node, &str) -> Option<Interior>,
+    /// Whether white space is data at an offset, for a reason that the tree does not show.
+    pub(crate) is_preformatted: fn(&str, usize) -> bool,
     /// The name of a member within an earlier one that it continues, though the grammar has them
     /// side by side.
     pub(crate) name_within: Option<fn(Node, Node, &str) -> Option<String>>,
@@ -106,6 +108,7 @@ impl Language {
         indent: Some("  "),
         top_level_gap: 1,
         interior: |_, _| None,
+        is_preformatted: |_, _| false,
         name_within: None,
         takes_blank_lines: |_, _| false,
         swallows: |_, _| false,

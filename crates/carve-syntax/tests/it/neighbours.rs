@@ -97,6 +97,12 @@ fn comments_stay_comments() {
 fn white_space_that_is_data_is_kept() {
     check(&[
         (
+            "a.j2",
+            "{% block a %}\n  x\n{% endblock %}\n",
+            End("a", "<pre>\n{{ a }}\n b\n</pre>\n<hr>"),
+            "{% block a %}\n  x\n  <pre>\n{{ a }}\n b\n</pre>\n  <hr>\n{% endblock %}\n",
+        ),
+        (
             "a.yaml",
             "a: |+\n  x\n\nb: 1\n",
             After("a", "n: 1"),
