@@ -61,7 +61,7 @@ pub struct Language {
     pub(crate) is_preformatted: fn(&str, usize) -> bool,
     /// The name of a member within an earlier one that it continues, though the grammar has them
     /// side by side.
-    pub(crate) name_within: Option<fn(Node, Node, &str) -> Option<String>>,
+    pub(crate) name_within: Option<NameWithin>,
     /// Whether the blank lines after this node are part of its value.
     pub(crate) takes_blank_lines: fn(Node, &str) -> bool,
     /// Whether the grammar put what follows this node inside it, after its first child.
@@ -78,6 +78,7 @@ pub struct Language {
     pub(crate) may_define: fn(&str, super::Sightings) -> bool,
 }
 
+type NameWithin = fn(Node, Node, &str) -> Option<String>;
 type Embedder = for<'t> fn(Node<'t>, &str) -> Option<(&'static Language, Node<'t>)>;
 
 impl Language {
