@@ -15,6 +15,7 @@ use super::frame::Frame;
 use super::plan::{Plan, Written};
 use super::{EditError, Kept};
 use crate::language::Role;
+use crate::limit::Limit;
 use crate::lines;
 use crate::node::Node;
 use crate::splice::Splice;
@@ -48,6 +49,11 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
         slot.fit(snippet).map(|fitted| (slot, fitted))
     };
     let (mut slot, mut fitted) = fit_at(node.indent())?;
+    if let Some(export) = export_for_bare_value(node, &fitted) {
+        let mut plan = plan(node, &format!("{export}{}", fitted.text))?;
+        plan.written.iter_mut().for_each(|it| it.kept.export = true);
+        return Ok(plan);
+    }
     let Some((body, position)) = node.membership() else {
         let hides_code = fitted.ends_in_line_comment() && !lines::ends_line(text, node.range().end);
         let new = if hides_code {
@@ -94,12 +100,16 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
         }
     }
 
-    let written = Written::new(
-        0..member.code.len(),
-        slot.frame,
-        node.source(),
-        node.depth(),
-    );
+    let mut code = 0..member.code.len();
+    if let Some(comment) = node.tail().comment.filter(|_| member.comments.is_empty())
+        && let Some(lifted) =
+            lift_comment(&slot, &fitted, &text[node.range().end..comment.end], &new)?
+    {
+        (code.end, range.end) = (lifted.len(), comment.end);
+        new = lifted;
+    }
+
+    let written = Written::new(code, slot.frame, node.source(), node.depth());
     let written = Written {
         name: node.name().map(str::to_owned),
         kept,
@@ -110,7 +120,39 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
     Ok(Plan {
         splices,
         written: Some(written),
+        successor: None,
     })
+}
+
+/// Moves the comment that ended the old node to the first line of the `new` one, if at the end it
+/// would be part of a block scalar or spoil the end of a here-document.
+fn lift_comment(
+    slot: &Slot,
+    fitted: &Fitted,
+    comment: &str,
+    new: &str,
+) -> Result<Option<String>, Limit> {
+    let Some((first, rest)) = new.split_once('\n') else {
+        return Ok(None);
+    };
+    let holds_comment = |text: String, end: usize| {
+        let probe = Fitted::new(&slot.frame, text)?;
+        Ok(probe.comment_at(end - 1).is_some() && probe.errors() <= fitted.errors())
+    };
+    if holds_comment(format!("{new}{comment}"), new.len() + comment.len())? {
+        return Ok(None);
+    }
+    let lifted = format!("{first}{comment}\n{rest}");
+    Ok(Some(
+        match holds_comment(lifted.clone(), first.len() + comment.len())? {
+            true => lifted,
+            false => format!(
+                "{}\n{}{new}",
+                comment.trim_start_matches([' ', '\t', ';']),
+                slot.indent
+            ),
+        },
+    ))
 }
 
 /// A whole file keeps its final newline, or its lack of one.
@@ -123,11 +165,25 @@ fn with_same_ending(old: &str, new: &str) -> String {
     }
 }
 
+/// The `export default` that names `old`, with its margin, if the snippet is only a new value.
+fn export_for_bare_value(old: Node, fitted: &Fitted) -> Option<String> {
+    let export = &old.document.text()[old.own_entry()?.export.range()];
+    let (keyword, name) = export.trim_end().split_once(' ')?;
+    let is_bare = !fitted.starts_with_comment()
+        && !fitted
+            .text
+            .lines()
+            .any(|line| line.trim_start().starts_with(keyword))
+        && fitted.nodes().iter().all(|new| new.name().is_none());
+    (old.name() == Some(name) && is_bare).then(|| format!("{}{export}", old.indent()))
+}
+
 /// Puts the old decorators and `export` on the new definition in `code`, if it has none.
 fn keep_leads(old: Node, fitted: &Fitted, code: &mut String) -> Kept {
     let nodes = fitted.nodes();
     let same_name = nodes.iter().find(|new| new.name() == old.name());
     let Some(&new) = same_name
+        .or_else(|| nodes.iter().find(|new| new.role() == old.role()))
         .or(nodes.first())
         .filter(|new| new.name().is_some())
     else {

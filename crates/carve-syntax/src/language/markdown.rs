@@ -1,5 +1,8 @@
 //! Markdown, at the level of blocks.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::*;
@@ -53,7 +56,11 @@ pub(super) static LANGUAGE: Language = Language {
     nests_in_expressions: false,
     indent: None,
     screen,
-    check: Check::Tree(unclosed_fence),
+    needs_final_newline: true,
+    mask: Some(mask),
+    check: Check::Lenient(|node, text| {
+        unclosed_fence(node).or_else(|| unclosed_comment(node, text))
+    }),
     ..Language::BASE
 };
 
@@ -86,7 +93,7 @@ fn level(node: Node) -> Option<usize> {
 }
 
 /// Any text is Markdown, but an open fence turns the rest of the file into code.
-fn unclosed_fence(node: Node, _: &str) -> Option<Problem> {
+fn unclosed_fence(node: Node) -> Option<Problem> {
     let mut cursor = node.walk();
     let fences = node
         .children(&mut cursor)
@@ -97,6 +104,27 @@ fn unclosed_fence(node: Node, _: &str) -> Option<Problem> {
             "this code fence is never closed",
         )
     })
+}
+
+/// An open comment hides the rest of the file.
+fn unclosed_comment(node: Node, text: &str) -> Option<Problem> {
+    let is_open = |html: &str| html.trim_start().starts_with("<!--") && !html.contains("-->");
+    (node.kind() == "html_block" && is_open(text_of(node, text))).then(|| {
+        Problem::new(
+            node.start_byte()..node.start_byte() + 4,
+            "this comment is never closed",
+        )
+    })
+}
+
+/// Empty table cells, or an escape after `[`, can make the grammar lose the headings that follow.
+fn mask(text: &str, masked: &mut [u8]) {
+    static MISREAD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)\|\||\[\\|^[ \t>]*\|[ \t]*$").expect("the pattern is valid")
+    });
+    for found in MISREAD.find_iter(text) {
+        masked[found.start() + found.as_str().trim_end().len() - 1] = b'x';
+    }
 }
 
 /// The grammar aborts the process when too many quotes and lists are open at once.

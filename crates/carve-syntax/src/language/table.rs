@@ -57,18 +57,28 @@ pub struct Language {
 
     /// What re-indenting does to the lines inside a node that is not plain code.
     pub(crate) interior: fn(Node, &str) -> Option<Interior>,
+    /// Whether white space is data at an offset, for a reason that the tree does not show.
+    pub(crate) is_preformatted: fn(&str, usize) -> bool,
+    /// The name of a member within an earlier one that it continues, though the grammar has them
+    /// side by side.
+    pub(crate) name_within: Option<NameWithin>,
+    /// Whether the blank lines after this node are part of its value.
+    pub(crate) takes_blank_lines: fn(Node, &str) -> bool,
     /// Whether the grammar put what follows this node inside it, after its first child.
     pub(crate) swallows: fn(Node, &str) -> bool,
     /// Code of another language inside this node, and the child that holds it.
     pub(crate) embedded: Option<Embedder>,
     /// Refuses text that would crash the grammar. `Ok(false)` if it can only be read as text.
     pub(crate) screen: fn(&str) -> Result<bool, Limit>,
+    /// Whether the grammar misreads a last line that has no line break.
+    pub(crate) needs_final_newline: bool,
     /// Rewrites valid text that the grammar misreads, keeping every offset.
     pub(crate) mask: Option<fn(&str, &mut [u8])>,
     pub(crate) check: Check,
     pub(crate) may_define: fn(&str, super::Sightings) -> bool,
 }
 
+type NameWithin = fn(Node, Node, &str) -> Option<String>;
 type Embedder = for<'t> fn(Node<'t>, &str) -> Option<(&'static Language, Node<'t>)>;
 
 impl Language {
@@ -99,9 +109,13 @@ impl Language {
         indent: Some("  "),
         top_level_gap: 1,
         interior: |_, _| None,
+        is_preformatted: |_, _| false,
+        name_within: None,
+        takes_blank_lines: |_, _| false,
         swallows: |_, _| false,
         embedded: None,
         screen: |_| Ok(true),
+        needs_final_newline: false,
         mask: None,
         check: Check::Strict(|_| Vec::new()),
         may_define: |_, sightings| sightings.offsets.next().is_some(),
@@ -244,6 +258,8 @@ pub(crate) enum Interior {
     Code,
     /// Not code, but indented with it: a docstring, a block comment.
     Moves,
+    /// A line that starts with a comment. It moves too.
+    Comment,
     /// White space is data.
     Verbatim,
 }
@@ -253,6 +269,8 @@ pub(crate) enum Check {
     Strict(fn(&str) -> Vec<Problem>),
     /// What is wrong with one node, over and above the grammar's own errors.
     Tree(fn(Node, &str) -> Option<Problem>),
+    /// Likewise, but any text is valid, so the grammar's errors are only its own.
+    Lenient(fn(Node, &str) -> Option<Problem>),
 }
 
 pub(crate) enum Naming<'t> {
@@ -314,6 +332,8 @@ pub(crate) struct Container {
     pub member: Role,
     /// What stands in for the last member, where there must be one.
     pub filler: Option<&'static str>,
+    /// Whether an empty one gives its first member a line of its own.
+    pub opens_up: bool,
     /// Gets the node, and whether it is the value of a named node.
     pub when: fn(Node, bool) -> bool,
 }
@@ -352,6 +372,7 @@ impl Container {
         flow: Flow::Code,
         member: Role::Statement,
         filler: None,
+        opens_up: true,
         when: |_, _| true,
     };
 
