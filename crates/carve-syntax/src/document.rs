@@ -21,7 +21,8 @@ pub struct Document {
     /// Twenty times the size of the text, so its owner may drop it.
     syntax: Mutex<Option<Arc<Syntax>>>,
     lines: OnceLock<LineIndex>,
-    pub(crate) suffixes: OnceLock<Vec<Suffix>>,
+    /// By entry: of the unnamed nodes, and of the named.
+    pub(crate) suffixes: [OnceLock<Vec<Suffix>>; 2],
 }
 
 impl Document {
@@ -55,7 +56,7 @@ impl Document {
             language,
             syntax: Mutex::new(Some(Arc::new(syntax))),
             lines: OnceLock::new(),
-            suffixes: OnceLock::new(),
+            suffixes: Default::default(),
         })
     }
 

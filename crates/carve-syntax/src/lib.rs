@@ -39,4 +39,5 @@ pub use lines::Point;
 pub use node::{Node, NodeKey};
 pub use query::{Capture, Query, QueryError, QueryMatch};
 pub use source::{NotText, Source};
+pub use syntax::DEEP_STACK;
 pub use token::Token;

@@ -11,7 +11,8 @@ use crate::lines::LineIndex;
 use crate::splice::Splice;
 
 /// Room for a recursive walk of the deepest tree allowed. Only the pages in use cost memory.
-const DEEP_STACK: usize = 128 << 20;
+/// A thread with a smaller stack is lent one for each parse, which costs two system calls.
+pub const DEEP_STACK: usize = 128 << 20;
 
 pub(crate) fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(DEEP_STACK / 2, DEEP_STACK, work)

@@ -107,7 +107,7 @@ fn edit(path: &str, cause: EditError) -> Failure {
         }
         EditError::Merges(_) => invalid(
             "snippet",
-            "Check its indentation, or choose another position.",
+            "Check the indentation and position, or make the change with old_text.",
         ),
         EditError::NotAMember => invalid(
             "snippet",

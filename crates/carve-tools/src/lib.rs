@@ -18,6 +18,7 @@ mod tool;
 mod toolbox;
 mod write;
 
+pub use carve_syntax::DEEP_STACK;
 pub use carve_workspace::{Policy, Setup, Task};
 pub use custom::{CUSTOM_PREFIX, CUSTOM_ROUTE};
 pub use failure::{Code, Failure};

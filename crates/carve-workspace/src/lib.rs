@@ -7,6 +7,7 @@ mod cache;
 mod change;
 mod command;
 mod commit;
+mod cores;
 mod diff;
 mod disk;
 mod error;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use carve_syntax::{Document, Language, Source};
 use rayon::prelude::*;
 
+use crate::cores;
 use crate::error::{Error, Result};
 use crate::path::WorkspacePath;
 use crate::view::{View, decode, read_regular};
@@ -37,11 +38,13 @@ impl View<'_> {
                 self.or_skip(path, bytes.and_then(|bytes| decode(path, &bytes)))?,
             )
         };
-        let found = files
-            .into_par_iter()
-            .filter(|_| !self.task.is_cancelled())
-            .filter_map(read)
-            .collect();
+        let found = cores::on_all(|| {
+            files
+                .into_par_iter()
+                .filter(|_| !self.task.is_cancelled())
+                .filter_map(read)
+                .collect()
+        });
         self.check_cancelled()?;
         Ok(found)
     }
@@ -88,12 +91,14 @@ impl View<'_> {
                 .report(done.fetch_add(1, Ordering::Relaxed) + 1, total);
             result
         };
-        let mut found: Vec<_> = sources
-            .into_iter()
-            .take_while(|_| go_on() && !self.task.is_cancelled())
-            .par_bridge()
-            .filter_map(parse)
-            .collect();
+        let mut found: Vec<_> = cores::on_all(|| {
+            sources
+                .into_iter()
+                .take_while(|_| go_on() && !self.task.is_cancelled())
+                .par_bridge()
+                .filter_map(parse)
+                .collect()
+        });
         self.check_cancelled()?;
         found.sort_by_key(|(position, _)| *position);
         Ok(found.into_iter().map(|(_, result)| result).collect())

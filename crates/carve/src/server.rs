@@ -4,16 +4,13 @@ use std::io;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-use carve_tools::{Code, Failure, Task, Toolbox};
+use carve_tools::{Code, DEEP_STACK, Failure, Task, Toolbox};
 use tokio_util::sync::CancellationToken;
 
 use crate::call::Call;
 
 /// How long after a signal the requests already received have to be answered.
 const GRACE: Duration = Duration::from_secs(15);
-
-/// A main thread's usual stack, so that input which the CLI can handle is safe in a server too.
-const STACK_SIZE: usize = 8 << 20;
 
 pub struct Server {
     pub toolbox: Toolbox,
@@ -39,7 +36,7 @@ impl Server {
         // their requests came. MCP's ordering of edits relies on that.
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .thread_stack_size(STACK_SIZE)
+            .thread_stack_size(DEEP_STACK)
             .build()
             .map_err(cannot_start)?;
         let outcome = runtime.block_on(async {

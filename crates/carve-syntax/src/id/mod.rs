@@ -75,12 +75,23 @@ impl<'d> Node<'d> {
     }
 
     fn suffix(self) -> Suffix {
-        match (self.part, self.index.checked_sub(1)) {
+        match (self.part, self.index) {
             (Some(part), _) => part.suffix,
-            (None, None) => Suffix::None,
-            (None, Some(index)) => {
-                let all = || suffix::assign(&Vec::from_iter(self.document.root().descendants()));
-                self.document.suffixes.get_or_init(all)[index as usize]
+            (None, 0) => Suffix::None,
+            (None, index) => {
+                // Apart, because most calls need only names, and those are quick.
+                let is_named = self.entry().named;
+                let assign = || {
+                    let all = self.document.root().descendants();
+                    let alike: Vec<_> = all.filter(|node| node.entry().named == is_named).collect();
+                    let mut suffixes = vec![Suffix::None; self.document.outline.entries.len()];
+                    alike
+                        .iter()
+                        .zip(suffix::assign(&alike))
+                        .for_each(|(node, suffix)| suffixes[node.index as usize] = suffix);
+                    suffixes
+                };
+                self.document.suffixes[usize::from(is_named)].get_or_init(assign)[index as usize]
             }
         }
     }

@@ -58,9 +58,9 @@ impl fmt::Display for Suffix {
     }
 }
 
-/// Parts are hashed apart from outline nodes, since the two are never compared.
+/// Parts, named nodes and unnamed ones get their suffixes apart, so their hashes must differ.
 fn seed(node: Node) -> u64 {
-    u64::from(node.part.is_some())
+    u64::from(node.part.is_some()) + 2 * u64::from(node.name().is_some())
 }
 
 fn by_header(node: Node) -> Suffix {

@@ -40,6 +40,8 @@ pub struct Language {
     /// How members start that must stay first, besides a lone string.
     pub(crate) prologue: Kinds,
     pub(crate) comments: Kinds,
+    /// The byte that starts every comment, if each ends with its line. It spares looking for one.
+    pub(crate) comment_mark: Option<u8>,
     pub(crate) identifiers: Kinds,
     pub(crate) strings: Kinds,
     /// Kinds in which a string is a quoted type.
@@ -100,6 +102,7 @@ impl Language {
         terminates_with_brace: false,
         prologue: &[],
         comments: &["comment"],
+        comment_mark: None,
         identifiers: &[],
         strings: &[],
         annotations: &[],

@@ -46,6 +46,7 @@ pub(super) static LANGUAGE: Language = Language {
         },
     ],
     strings: &["string"],
+    comment_mark: Some(b'#'),
     labels: &[
         ("inline_table", "item"),
         ("array", "item"),

@@ -54,6 +54,7 @@ pub(super) static LANGUAGE: Language = Language {
         },
     ],
     transparent: &["block_node", "block_mapping", "block_sequence"],
+    comment_mark: Some(b'#'),
     labels: &[("block_sequence_item", "item"), ("flow_node", "item")],
     // A scalar's indentation is not part of its value, and must keep up with its key's.
     interior: |node, _| node.kind().ends_with("_scalar").then_some(Interior::Moves),

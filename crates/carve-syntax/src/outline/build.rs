@@ -136,6 +136,15 @@ impl<'t> Builder<'t> {
         {
             return Ok(());
         }
+        if !context.layer.language.nests_in_expressions && !node.has_error() {
+            // Most statements end here, without a look at their children.
+            let value = context
+                .value
+                .filter(|value| !is_value && value.start_byte() >= node.start_byte());
+            return value
+                .into_iter()
+                .try_for_each(|value| self.outside_body(value, context));
+        }
         node.children(&mut node.walk())
             .try_for_each(|child| self.outside_body(child, context))
     }

@@ -62,8 +62,8 @@ fn unwrap<'t>(layer: &Layer, node: Node<'t>) -> Node<'t> {
     if !layer.rules.rule(node).wrapper {
         return node;
     }
-    let mut cursor = node.walk();
-    let mut wrapped = node.named_children(&mut cursor).filter(|child| {
+    let children = (0..node.named_child_count() as u32).filter_map(|at| node.named_child(at));
+    let mut wrapped = children.filter(|child| {
         let rule = layer.rules.rule(*child);
         rule.wrapper || rule.definition.is_some()
     });
@@ -81,6 +81,15 @@ pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2]
     const DECORATORS: usize = 0;
     const EXPORT: usize = 1;
     let mut leads = [0..0, 0..0];
+    // Of the many definitions that have no wrapper, only a few can hold a decorator.
+    if outer == core
+        && !core.child(0).is_some_and(|first| {
+            layer.rules.rule(first).decorator
+                || layer.language.export_keywords.contains(&first.kind())
+        })
+    {
+        return leads;
+    }
     let mut current: Option<usize> = None;
     let mut cursor = outer.walk();
     let mut in_core = outer == core;
@@ -125,7 +134,14 @@ pub(super) fn own_range(
     let trim = |end: usize| lines::skip_space_back(text, text.ceil_char_boundary(end)).max(start);
     let mut end = trim(node.end_byte());
     let mut comments = Vec::new();
-    while end > start {
+    let may_end_in_comment = |end: usize| {
+        let own = &text.as_bytes()[start..end];
+        layer
+            .language
+            .comment_mark
+            .is_none_or(|mark| memchr::memrchr2(mark, b'\n', own).is_some_and(|at| own[at] == mark))
+    };
+    while end > start && may_end_in_comment(end) {
         let last = node.descendant_for_byte_range(end - 1, end).unwrap_or(node);
         // In code without semicolons, one that starts a line guards the statement after it.
         let guards_next = || {

@@ -9,8 +9,11 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::access::{has_other_names, make_link, sync_folder};
 use super::{Access, Kind, Op, Thing, is_same};
+use crate::cores;
 use crate::error::{Error, Result};
 use crate::root::{Root, is_absent};
 
@@ -25,12 +28,14 @@ impl Transfer<'_> {
     /// On an error, some operations may be done. Call [`Self::take_back`].
     pub fn make(&self) -> Result<()> {
         let stage = |(index, op): (usize, &Op)| self.stage(index, op).map_err(Error::io(op.path()));
-        let staged = self
-            .ops
-            .iter()
-            .enumerate()
-            .map(stage)
-            .collect::<Result<Vec<_>>>()?;
+        // Flushes that wait together are written together.
+        let staged = cores::on_all(|| {
+            self.ops
+                .par_iter()
+                .enumerate()
+                .map(stage)
+                .collect::<Result<Vec<_>>>()
+        })?;
         for (op, staged) in self.ops.iter().zip(staged) {
             if !self.is_due(op) {
                 return Err(Error::Conflict {

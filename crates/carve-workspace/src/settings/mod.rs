@@ -152,12 +152,11 @@ impl Settings {
 
     /// A folder's own, or the nearest above a single file.
     fn nearest(real: &Path) -> Result<Option<File>> {
-        let folders = if real.is_dir() {
-            real.ancestors().skip(0).take(1)
-        } else {
-            real.ancestors().skip(1).take(usize::MAX)
-        };
-        folders
+        if real.is_dir() {
+            return File::read(real);
+        }
+        real.ancestors()
+            .skip(1)
             .map(File::read)
             .find_map(Result::transpose)
             .transpose()

@@ -72,6 +72,7 @@ pub(super) static LANGUAGE: Language = Language {
     identifiers: &["identifier"],
     strings: &["string"],
     annotations: &["type"],
+    comment_mark: Some(b'#'),
     labels: &[
         ("expression_statement", "expr"),
         ("import_from_statement", "import"),
