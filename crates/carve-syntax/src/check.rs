@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::document::Document;
-use crate::language::Check;
+use crate::language::{Check, Language};
 use crate::lines::{self, Point};
-use crate::syntax::{self, Layer};
+use crate::syntax::{self, Layer, Syntax};
 
 /// A syntax error, as it is reported.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,23 +44,10 @@ impl Document {
         self.report(&self.problems())
     }
 
-    /// In order, with offsets that are safe to slice at.
     pub(crate) fn problems(&self) -> Vec<Problem> {
-        let (text, syntax) = (self.text(), self.syntax());
-        let mut problems =
-            syntax::with_deep_stack(|| match (&syntax.layers[..], &self.language().check) {
-                ([], Check::Strict(check)) => check(text),
-                (layers, _) => layers
-                    .iter()
-                    .flat_map(|layer| check_layer(layer, text))
-                    .collect(),
-            });
-        for Problem { range, .. } in &mut problems {
-            *range = text.floor_char_boundary(range.start)
-                ..text.ceil_char_boundary(range.end.max(range.start));
-        }
-        problems.sort_by_key(|problem| problem.range.start);
-        problems
+        self.problems
+            .get_or_init(|| problems(self.language(), self.text(), &self.syntax()))
+            .clone()
     }
 
     pub(crate) fn report(&self, problems: &[Problem]) -> Vec<SyntaxError> {
@@ -84,6 +71,23 @@ impl Document {
         };
         problems.iter().take(10).map(report).collect()
     }
+}
+
+/// In order, with offsets that are safe to slice at.
+pub(crate) fn problems(language: &Language, text: &str, syntax: &Syntax) -> Vec<Problem> {
+    let mut problems = syntax::with_deep_stack(|| match (&syntax.layers[..], &language.check) {
+        ([], Check::Strict(check)) => check(text),
+        (layers, _) => layers
+            .iter()
+            .flat_map(|layer| check_layer(layer, text))
+            .collect(),
+    });
+    for Problem { range, .. } in &mut problems {
+        *range = text.floor_char_boundary(range.start)
+            ..text.ceil_char_boundary(range.end.max(range.start));
+    }
+    problems.sort_by_key(|problem| problem.range.start);
+    problems
 }
 
 fn check_layer(layer: &Layer, text: &str) -> Vec<Problem> {

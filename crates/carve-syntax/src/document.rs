@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use crate::check::{self, Problem};
+use crate::edit::Both;
 use crate::id::Suffix;
 use crate::language::{Language, Role};
 use crate::limit::{FILE_LIMIT, Limit};
@@ -21,6 +23,7 @@ pub struct Document {
     /// Twenty times the size of the text, so its owner may drop it.
     syntax: Mutex<Option<Arc<Syntax>>>,
     lines: OnceLock<LineIndex>,
+    pub(crate) problems: OnceLock<Vec<Problem>>,
     /// By entry: of the unnamed nodes, and of the named.
     pub(crate) suffixes: [OnceLock<Vec<Suffix>>; 2],
 }
@@ -36,7 +39,7 @@ impl Document {
         path: &str,
         source: Source,
     ) -> Result<Self, Limit> {
-        Self::build(language, path, source, None)
+        Self::build(language, path, source, None, None)
     }
 
     fn build(
@@ -44,14 +47,24 @@ impl Document {
         path: &str,
         source: Source,
         old: Option<&tree_sitter::Tree>,
+        both: Option<Both>,
     ) -> Result<Self, Limit> {
         if source.text().len() > FILE_LIMIT {
             return Err(Limit::Size);
         }
         let syntax = Syntax::parse(language, source.text(), old)?;
+        let (mut outline, problems) = (None, OnceLock::new());
+        let build = || Outline::build(language, source.text(), &syntax);
+        if let Some(both) = both {
+            let check = || check::problems(language, source.text(), &syntax);
+            both(&mut || outline = Some(build()), &mut || {
+                _ = problems.get_or_init(check)
+            });
+        }
         Ok(Self {
             path: path.into(),
-            outline: Outline::build(language, source.text(), &syntax)?,
+            outline: outline.unwrap_or_else(build)?,
+            problems,
             source,
             language,
             syntax: Mutex::new(Some(Arc::new(syntax))),
@@ -60,8 +73,8 @@ impl Document {
         })
     }
 
-    /// The document after sorted, disjoint splices.
-    pub(crate) fn spliced(&self, splices: &[Splice]) -> Result<Self, Limit> {
+    /// The document after sorted, disjoint splices. With `both`, it is checked straight away.
+    pub(crate) fn spliced(&self, splices: &[Splice], both: Option<Both>) -> Result<Self, Limit> {
         let source = self.source.spliced(splices);
         // Adding or removing a template's only tag changes what its name stands for.
         let language = match Language::of_file(&self.path, self.text()) == self.language {
@@ -70,7 +83,7 @@ impl Document {
         };
         let old =
             (language == self.language).then(|| self.syntax().edited_tree(self.lines(), splices));
-        Self::build(language, &self.path, source, old.flatten().as_ref())
+        Self::build(language, &self.path, source, old.flatten().as_ref(), both)
     }
 
     pub fn path(&self) -> &str {

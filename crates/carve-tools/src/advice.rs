@@ -52,7 +52,7 @@ impl From<Error> for Failure {
             Error::Diverged { .. } => Self::new(
                 Code::Conflict,
                 format!(
-                    "{said}. Nothing was changed. See history with include_diff, and make the edit by hand."
+                    "{said}. Nothing was changed. See history with include_diff, or call undo with skip to get past it."
                 ),
             ),
             Error::NoWorkspace { .. } => Self::new(

@@ -69,7 +69,7 @@ impl Writer<'_> {
             .iter()
             .filter_map(|done| done.made.as_ref())
             .for_each(|path| workspace.include(path));
-        if self.format(&mut plan, &mut warnings)
+        if self.format(id, &mut plan, &mut warnings)
             && let Err(error) = self.journal().amend(id, &plan.change.ops)
         {
             warnings.push(format!(

@@ -19,3 +19,14 @@ pub(crate) fn on_all<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         None => work(),
     }
 }
+
+/// Runs one job here, where its data is in the cache, and the other on another core.
+pub(crate) fn both(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+    match &*POOL {
+        Some(pool) => pool.in_place_scope(|scope| {
+            scope.spawn(|_| second());
+            first();
+        }),
+        None => _ = (first(), second()),
+    }
+}

@@ -13,6 +13,7 @@ mod disk;
 mod error;
 mod export;
 mod format;
+mod ignores;
 mod journal;
 mod listing;
 mod lookup;

@@ -13,6 +13,8 @@ use std::time::{Duration, SystemTime};
 use notify::event::{EventKind, ModifyKind};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
+use crate::disk::identity;
+use crate::ignores;
 use crate::root::{Root, hidden_by};
 use crate::walk::{Entry, EntryKind};
 use crate::workspace::lock;
@@ -37,6 +39,8 @@ struct Watch {
     news: Arc<Mutex<News>>,
     marker: tempfile::NamedTempFile,
     marker_seen: Receiver<()>,
+    /// Of the root. If a folder above it is replaced, no watch hears of it.
+    identity: Option<(u64, u64)>,
     folders: HashSet<PathBuf>,
     kept: Option<Kept>,
 }
@@ -73,7 +77,7 @@ impl Listing {
             .ok()
             .and_then(|it| Some((it.modified().ok()?, it.len())));
         if let Phase::Watched(watch) = &mut *phase {
-            watch.catch_up();
+            watch.catch_up(&root.folder);
             if let Some(kept) = watch.kept.as_ref().filter(|kept| kept.excludes == excludes) {
                 return Some(kept.entries.clone());
             }
@@ -98,8 +102,8 @@ impl Listing {
             });
         }
         if !folders.is_empty() && !matches!(*phase, Phase::Unwatchable) {
-            let shared = self.0.clone();
-            std::thread::spawn(move || lock(&shared).watch(folders));
+            let (shared, root) = (self.0.clone(), root.folder.clone());
+            std::thread::spawn(move || lock(&shared).watch(&root, folders));
         }
         Some(entries)
     }
@@ -113,9 +117,9 @@ impl Listing {
 }
 
 impl Phase {
-    fn watch(&mut self, folders: Vec<PathBuf>) {
+    fn watch(&mut self, root: &Path, folders: Vec<PathBuf>) {
         let watch = match std::mem::replace(self, Self::Unwatchable) {
-            Self::Unwatched => Watch::start(),
+            Self::Unwatched => Watch::start(root),
             Self::Watched(watch) => Some(watch),
             Self::Unwatchable => None,
         };
@@ -132,7 +136,7 @@ impl Phase {
 }
 
 impl Watch {
-    fn start() -> Option<Box<Self>> {
+    fn start(root: &Path) -> Option<Box<Self>> {
         let marker = tempfile::NamedTempFile::new().ok()?;
         let (news, (seen, marker_seen)) = (Arc::<Mutex<News>>::default(), sync_channel(1));
         let (shared, marker_path) = (news.clone(), marker.path().to_owned());
@@ -154,13 +158,14 @@ impl Watch {
             news,
             marker,
             marker_seen,
+            identity: identity(root),
             folders: HashSet::new(),
             kept: None,
         }))
     }
 
     /// Drops the list unless it has heard of every change so far, and none of them matters.
-    fn catch_up(&mut self) {
+    fn catch_up(&mut self, root: &Path) {
         // A marker that comes late could pass for the next one, so one miss ends all trust in it.
         let is_heard = self.marker.as_file().set_len(0).is_ok()
             && self.marker_seen.recv_timeout(MARKER_WAIT).is_ok();
@@ -168,8 +173,8 @@ impl Watch {
             paths,
             is_incomplete,
         } = std::mem::take(&mut *lock(&self.news));
-        if !is_heard || is_incomplete {
-            return match Self::start() {
+        if !is_heard || is_incomplete || identity(root) != self.identity {
+            return match Self::start(root) {
                 Some(fresh) => *self = *fresh,
                 None => (self.kept, self.folders) = (None, HashSet::new()),
             };
@@ -218,7 +223,7 @@ impl News {
 
 fn is_ignore_file(path: &Path) -> bool {
     path.file_name()
-        .is_some_and(|name| name == ".gitignore" || name == ".carveignore")
+        .is_some_and(|name| ignores::FILES.iter().any(|own| name == *own))
 }
 
 /// A network or virtual machine's share does not report what others do to it.

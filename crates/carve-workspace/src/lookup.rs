@@ -41,6 +41,14 @@ pub struct Located {
 }
 
 impl Located {
+    pub fn file(path: &WorkspacePath, document: &Arc<Document>) -> Self {
+        Self {
+            path: path.clone(),
+            document: document.clone(),
+            key: document.root().key(),
+        }
+    }
+
     pub fn node(&self) -> Node<'_> {
         self.document.node_by_key(self.key)
     }
@@ -140,12 +148,7 @@ impl View<'_> {
     }
 
     pub fn file(&self, path: &WorkspacePath) -> Result<Located> {
-        let document = self.document(path)?;
-        Ok(Located {
-            path: path.clone(),
-            key: document.root().key(),
-            document,
-        })
+        Ok(Located::file(path, &self.document(path)?))
     }
 
     /// The files and folders that a search within `target` covers.

@@ -22,6 +22,15 @@ impl WorkspacePath {
         Some(Self(names.join("/")))
     }
 
+    /// `name` is one that a folder listed.
+    pub(crate) fn child(&self, name: &str) -> Self {
+        Self(if self.is_root() {
+            name.to_owned()
+        } else {
+            [&self.0, "/", name].concat()
+        })
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -52,6 +61,11 @@ impl WorkspacePath {
     /// The folders that hold it, innermost first.
     pub fn folders(&self) -> impl Iterator<Item = Self> + use<> {
         std::iter::successors(self.parent(), Self::parent)
+    }
+
+    /// This path, which lies under `from`, as it would lie under `to`.
+    pub(crate) fn rebased(&self, from: &Self, to: &Self) -> Option<Self> {
+        to.join(self.0.strip_prefix(&from.0)?.trim_start_matches('/'))
     }
 
     /// Whether `other` is this path or lies under it.

@@ -8,6 +8,7 @@ use carve_syntax::{
 };
 
 use crate::change::{Change, Step};
+use crate::cores;
 use crate::error::{Error, Result};
 use crate::lookup::{Located, Target};
 use crate::operation::{Operation, Position};
@@ -457,7 +458,7 @@ impl<'o> Planner<'_, 'o> {
                 error,
             })?;
         let edits: Vec<_> = inside.iter().map(Inside::edit).collect();
-        let edited = before.apply(&edits).map_err(|refusal| {
+        let edited = before.apply_with(&edits, cores::both).map_err(|refusal| {
             let cause = match refusal.error {
                 EditError::Overlap { other } => EditError::Overlap {
                     other: inside[other].operation,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::change::Step;
-use crate::disk::{Kind, Op};
+use crate::disk::{Kind, Op, may_write};
 use crate::error::{Error, Result};
 use crate::path::WorkspacePath;
 use crate::root::{hidden_by, is_settings};
@@ -43,7 +43,7 @@ fn refuse_if(is_refused: bool, flag: &'static str, deed: &str) -> Result<()> {
 }
 
 impl Workspace {
-    /// Every write passes here, undo and export included.
+    /// Every change passes here, undo and export included.
     pub(crate) fn permit_ops(&self, ops: &[Op]) -> Result<()> {
         let policy = self.policy;
         ops.iter().try_for_each(|op| {
@@ -62,8 +62,9 @@ impl Workspace {
             let metadata = self.root.absolute(op.path()).symlink_metadata();
             match is_file
                 && op.contents().is_some()
-                && metadata.is_ok_and(|it| it.permissions().readonly())
-            {
+                && metadata.is_ok_and(|it| {
+                    it.permissions().readonly() || !may_write(&self.root.absolute(op.path()))
+                }) {
                 true => Err(Error::forbidden(
                     "read-only file",
                     format!("{} is read-only. Make it writable first.", op.path()),

@@ -23,16 +23,6 @@ impl Root {
     pub fn open(path: &Path, state: Option<&Path>) -> Result<Self> {
         let real = dunce::canonicalize(path).map_err(Error::io(path.display()))?;
         let spelled = std::path::absolute(path).map_err(Error::io(path.display()))?;
-        // It may not exist yet, so links are followed as far as it does.
-        let resolved = |state: &Path| {
-            state.ancestors().find_map(|it| {
-                Some(
-                    dunce::canonicalize(it)
-                        .ok()?
-                        .join(state.strip_prefix(it).ok()?),
-                )
-            })
-        };
         let state = state
             .and_then(resolved)
             .and_then(|state| WorkspacePath::default().join(state.strip_prefix(&real).ok()?));
@@ -108,7 +98,9 @@ impl Root {
     /// Where a write to `path` lands, if it may be written.
     pub fn writable(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
         let real = self.readable(path)?;
-        [path, &real].into_iter().try_for_each(refuse_settings)?;
+        [path, &real]
+            .into_iter()
+            .try_for_each(|it| self.refuse_settings(it))?;
         Ok(real)
     }
 
@@ -127,17 +119,33 @@ impl Root {
                 format!("{path} belongs to {rule}, which no tool reads or writes."),
             ));
         }
-        refuse_settings(path)?;
         let real = self
             .writable(&folder)?
             .join(path.name())
             .ok_or_else(|| outside(path))?;
+        self.refuse_settings(&real)?;
         match self.state.as_ref().is_some_and(|state| real.holds(state)) {
             true => Err(Error::forbidden(
                 "workspace",
                 format!("{path} holds Carve's state, which no tool may touch."),
             )),
             false => Ok(real),
+        }
+    }
+
+    /// Also refuses whatever the settings are a link to, even if that is not there yet.
+    fn refuse_settings(&self, path: &WorkspacePath) -> Result<()> {
+        let follow = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
+        let mut targets =
+            std::iter::successors(follow(&self.folder.join(SETTINGS_FILE)), follow).take(40);
+        let is_it =
+            |target: PathBuf| resolved(&target).is_some_and(|target| target == self.absolute(path));
+        match path.names().any(is_settings) || targets.any(is_it) {
+            true => Err(Error::forbidden(
+                "settings",
+                format!("{path} names commands to run, so only a person may change it."),
+            )),
+            false => Ok(()),
         }
     }
 
@@ -181,6 +189,17 @@ impl Root {
     }
 }
 
+/// `path` with its links followed, as far as it exists.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|start| {
+        Some(
+            dunce::canonicalize(start)
+                .ok()?
+                .join(path.strip_prefix(start).ok()?),
+        )
+    })
+}
+
 /// Whether an error only says that nothing is, or could be, at a path.
 pub(crate) fn is_absent(error: &std::io::Error) -> bool {
     matches!(
@@ -209,16 +228,6 @@ pub(crate) fn hidden_by(name: &str) -> Option<&'static str> {
 
 pub(crate) fn is_settings(name: &str) -> bool {
     is_named(name, SETTINGS_FILE)
-}
-
-fn refuse_settings(path: &WorkspacePath) -> Result<()> {
-    match path.names().any(is_settings) {
-        true => Err(Error::forbidden(
-            "settings",
-            format!("{path} names commands to run, so only a person may change it."),
-        )),
-        false => Ok(()),
-    }
 }
 
 fn outside(path: impl std::fmt::Display) -> Error {

@@ -113,13 +113,17 @@ impl Shown {
         }
     }
 
-    /// After we have made, removed or renamed a file.
+    /// After we have made or renamed a file or folder.
     pub fn follow(&self, op: &Op) {
         let mut all = lock(&self.0);
-        let moved = op.paths().filter_map(|path| all.remove(path)).next();
-        if let (Op::Rename { to, .. }, Some(showings)) = (op, moved) {
-            all.insert(to.clone(), showings);
-        }
+        all.remove(op.path());
+        let Op::Rename { from, to } = op else { return };
+        let moved: Vec<_> = all.extract_if(|path, _| from.holds(path)).collect();
+        all.extend(
+            moved
+                .into_iter()
+                .filter_map(|(path, showings)| Some((path.rebased(from, to)?, showings))),
+        );
     }
 }
 

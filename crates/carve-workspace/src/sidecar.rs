@@ -261,10 +261,15 @@ impl<'w> Trail<'w> {
         for (path, sidecar) in self.sidecars {
             match sidecar {
                 Some((Sidecar { on_disk, inside, .. }, access)) => {
+                    // One that exists keeps its owner, and only ever loses readers.
+                    let access = match (on_disk.as_ref().and_then(|it| it.form.access), access) {
+                        (Some(own), Some(limit)) => Some(Access { mode: own.mode & limit.mode, ..own }),
+                        (own, limit) => own.or(limit),
+                    };
                     let after = Some(Thing::new(Kind::File, format!("[{inside}\n]\n").into_bytes(), access));
                     ops.push(Op::Set { path, before: on_disk, after });
                 }
-                None => warnings.push(format!("{path} is damaged, so it was left as it is and does not list this change. A person can repair or remove it.")),
+                None => warnings.push(format!("{path} is damaged or unreadable, so it was left as it is and does not list this change. A person can repair or remove it.")),
             }
         }
         ops.extend(self.moves);

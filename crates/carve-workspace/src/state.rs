@@ -80,6 +80,23 @@ impl State {
         Ok(file)
     }
 
+    /// Waits until no process is swapping files in any workspace, since one may lie inside another.
+    pub fn lock_for_swap(&self) -> Result<File> {
+        let lock = self.path("../lock")?;
+        open_private(&lock)
+            .and_then(|file| file.lock().map(|()| file))
+            .map_err(Error::io(lock.display()))
+    }
+
+    /// Keeps bytes that are about to be overwritten outside the journal, and says where.
+    pub fn rescue(&self, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.path("rescued")?;
+        open_private(&path)
+            .and_then(|_| fs::write(&path, bytes))
+            .map_err(Error::io(path.display()))?;
+        Ok(path)
+    }
+
     /// This process's name in the journal. Only called under the lock.
     pub fn own_name(&self) -> Result<String> {
         if self.presence.get().is_none() {
@@ -124,6 +141,7 @@ impl State {
     }
 
     /// Exists while a change is under way, so that a call that only reads need not open the journal.
+    /// While formatters run, it holds the number of their entry.
     pub fn marker(&self) -> Result<PathBuf> {
         self.path("changing")
     }

@@ -29,6 +29,10 @@ impl History {
     pub fn is_foreign(&self, record: &Record) -> bool {
         self.others.contains(&record.process)
     }
+
+    fn is_own_change(&self, record: &Record) -> bool {
+        record.checkpoint.is_none() && !self.is_foreign(record)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,10 +43,22 @@ enum Direction {
 
 impl Writer<'_> {
     pub fn history(&self) -> Result<History> {
+        let workspace = self.view.workspace;
+        let is_served = |record: &Record| {
+            workspace.only_file().is_none_or(|only| {
+                record
+                    .summary
+                    .files
+                    .iter()
+                    .all(|file| file == only.as_str())
+            })
+        };
+        let [undo, redo] = [self.journal().done()?, self.journal().undone()?]
+            .map(|all| all.into_iter().filter(is_served).collect());
         Ok(History {
-            undo: self.journal().done()?,
-            redo: self.journal().undone()?,
-            others: self.view.workspace.state.others_running()?,
+            undo,
+            redo,
+            others: workspace.state.others_running()?,
         })
     }
 
@@ -60,13 +76,12 @@ impl Writer<'_> {
     /// Undoes the last change, or all those after the checkpoint `to`, which stays.
     pub fn undo(&self, to: Option<&str>, dry_run: bool, diff_limit: usize) -> Result<Replay> {
         let history = self.history()?;
-        let is_own_change =
-            |record: &Record| record.checkpoint.is_none() && !history.is_foreign(record);
+
         let first = match to {
             None => history
                 .undo
                 .iter()
-                .rposition(is_own_change)
+                .rposition(|record| history.is_own_change(record))
                 .ok_or(Error::NothingTo("undo"))?,
             Some(name) => {
                 let unknown = || Error::NoCheckpoint {
@@ -94,6 +109,20 @@ impl Writer<'_> {
             dry_run,
             diff_limit,
         )
+    }
+
+    /// Forgets the last change and leaves its files alone, so that undo can reach those before it.
+    pub fn skip(&self, dry_run: bool) -> Result<String> {
+        let history = self.history()?;
+        let last = history
+            .undo
+            .iter()
+            .rfind(|record| history.is_own_change(record))
+            .ok_or(Error::NothingTo("undo"))?;
+        if !dry_run {
+            self.journal().abandon(last.id)?;
+        }
+        Ok(last.summary.description.clone())
     }
 
     /// Redoes the last change undone, with the checkpoints around it.
@@ -193,6 +222,10 @@ impl Writer<'_> {
                     .ok_or_else(|| refusal(path))
             })?;
             let path = op.path().clone();
+            if let Some(clearing) = self.clear_sidecars(&op) {
+                fitted.extend(clearing.into_iter().chain([op]));
+                continue;
+            }
             let Some(op) = self.fit(op).map_err(|()| refusal(&path))? else {
                 continue;
             };
@@ -213,6 +246,33 @@ impl Writer<'_> {
         }
         self.view.workspace.permit_ops(&fitted)?;
         Ok(fitted)
+    }
+
+    /// Sidecars outlive their files, and so may keep up a folder where another is to be moved back.
+    /// These operations carry them into that one, and remove their folder.
+    fn clear_sidecars(&self, op: &Op) -> Option<Vec<Op>> {
+        let (root, Op::Rename { from, to }) = (&self.view.workspace.root, op) else {
+            return None;
+        };
+        let folder = Thing::at(&root.absolute(to))
+            .ok()?
+            .filter(|it| it.is(Kind::Folder) && root.absolute(from).is_dir())?;
+        let carry = |entry: std::io::Result<std::fs::DirEntry>| {
+            let name = entry.ok()?.file_name().into_string().ok()?;
+            let (old, new) = (to.child(&name), from.child(&name));
+            (crate::sidecar::is_sidecar(&old) && !root.absolute(&new).exists())
+                .then_some(Op::Rename { from: old, to: new })
+        };
+        let mut ops: Vec<_> = std::fs::read_dir(root.absolute(to))
+            .ok()?
+            .map(carry)
+            .collect::<Option<_>>()?;
+        ops.push(Op::Set {
+            path: to.clone(),
+            before: Some(folder),
+            after: None,
+        });
+        Some(ops)
     }
 
     /// `None` if its result is there already, and an error if an outside change is in its way.
@@ -264,8 +324,13 @@ impl Writer<'_> {
         let mut trail = Trail::new(workspace);
         trail.follow_renames(&ops);
         // A folder that the change made can go only once its sidecars have left.
-        let emptied: Vec<_> = ops.extract_if(.., |op| matches!(op, Op::Set { before: Some(it), after: None, .. } if it.is(Kind::Folder))).collect();
-        workspace.permit_ops(&emptied)?;
+        let reused: Vec<_> = ops
+            .iter()
+            .filter(|op| op.makes() && op.removes())
+            .map(|op| op.path().clone())
+            .collect();
+        let is_emptied = |op: &mut Op| matches!(op, Op::Set { path, before: Some(it), after: None } if it.is(Kind::Folder) && !reused.contains(path));
+        let emptied: Vec<_> = ops.extract_if(.., is_emptied).collect();
         let (mut last, _) = trail.finish();
         last.extend(emptied.iter().cloned());
         self.transact(&Summary::default(), Some(record.id), &mut ops, last)?;

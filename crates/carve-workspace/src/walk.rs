@@ -1,10 +1,13 @@
 //! Which files and folders are in the workspace.
 
-use std::sync::{Arc, Mutex};
+use std::fs::FileType;
+use std::sync::Arc;
 
-use ignore::{WalkBuilder, WalkState};
+use rayon::prelude::*;
 
+use crate::cores;
 use crate::error::{Error, Result};
+use crate::ignores::Ignores;
 use crate::path::WorkspacePath;
 use crate::root::hidden_by;
 use crate::view::View;
@@ -25,18 +28,6 @@ pub enum EntryKind {
 }
 
 impl Workspace {
-    /// Ignore files count from `top` down. Those outside the workspace are never read.
-    fn walker(&self, top: &WorkspacePath) -> WalkBuilder {
-        let mut walker = WalkBuilder::new(self.root.absolute(top));
-        walker
-            .standard_filters(false)
-            .git_ignore(true)
-            .git_exclude(true)
-            .require_git(false);
-        walker.add_custom_ignore_filename(".carveignore");
-        walker
-    }
-
     /// The root, or the innermost import, from which `path` is reached.
     fn top_of(&self, path: &WorkspacePath) -> WorkspacePath {
         let imports = lock(&self.imports);
@@ -48,16 +39,29 @@ impl Workspace {
             .unwrap_or_default()
     }
 
-    pub(crate) fn is_ignored(&self, path: &WorkspacePath, is_folder: bool) -> bool {
+    /// The ignore files in force where `path` stands, or `None` if they hide a folder on the way.
+    fn ignores_around(&self, path: &WorkspacePath) -> Option<Ignores> {
         let top = self.top_of(path);
-        let below = path.as_str()[top.as_str().len()..].trim_start_matches('/');
-        let is_ignored = || {
-            self.walker(&top)
-                .build_matchers()
-                .iter_mut()
-                .any(|it| it.matched(below, is_folder).is_ignore())
-        };
-        self.root.only_file.is_none() && !below.is_empty() && is_ignored()
+        let folders: Vec<_> = path
+            .folders()
+            .take_while(|folder| top.holds(folder))
+            .collect();
+        folders
+            .iter()
+            .rev()
+            .try_fold(Ignores::default(), |mut ignores, folder| {
+                let folder = Some(self.root.absolute(folder))
+                    .filter(|folder| !ignores.hide(folder, true))?;
+                ignores.enter(&folder, |_| true);
+                Some(ignores)
+            })
+    }
+
+    pub(crate) fn is_ignored(&self, path: &WorkspacePath, is_folder: bool) -> bool {
+        self.root.only_file.is_none()
+            && self
+                .ignores_around(path)
+                .is_none_or(|it| it.hide(&self.root.absolute(path), is_folder))
     }
 }
 
@@ -75,8 +79,7 @@ impl View<'_> {
         if real != *folder {
             let through_link = |Entry { path, kind }| {
                 Some(Entry {
-                    path: folder
-                        .join(path.as_str()[real.as_str().len()..].trim_start_matches('/'))?,
+                    path: path.rebased(&real, folder)?,
                     kind,
                 })
             };
@@ -99,76 +102,108 @@ impl View<'_> {
 
     fn walk_all(&self, folder: &WorkspacePath, depth: Option<usize>) -> Vec<Entry> {
         let workspace = self.workspace;
-        let deepest = depth.map(|depth| depth.saturating_add(folder.names().count()));
-        let mut entries = self.walk(&workspace.top_of(folder), folder, deepest);
+        let deepest = depth
+            .unwrap_or(usize::MAX)
+            .saturating_add(folder.names().count());
+        let walk = |top: &WorkspacePath| {
+            cores::on_all(|| {
+                self.walk(
+                    top,
+                    workspace.ignores_around(top).unwrap_or_default(),
+                    deepest,
+                )
+            })
+        };
+        let mut entries = walk(folder);
         let imports = lock(&workspace.imports).clone();
         for import in imports
             .iter()
             .filter(|import| folder.holds(import) && *import != folder)
         {
-            entries.extend(self.walk(import, import, deepest));
-            let folders = import.folders();
-            entries.extend(folders.map(|path| Entry {
+            let Some(kind) = workspace
+                .root
+                .absolute(import)
+                .symlink_metadata()
+                .ok()
+                .and_then(|it| self.kind_of(import, it.file_type()))
+            else {
+                continue;
+            };
+            let folders = import.folders().map(|path| Entry {
                 path,
                 kind: EntryKind::Folder,
+            });
+            let around = folders.chain([Entry {
+                path: import.clone(),
+                kind,
+            }]);
+            entries.extend(around.filter(|it| {
+                folder.holds(&it.path) && it.path != *folder && it.path.names().count() <= deepest
             }));
+            entries.extend(walk(import));
         }
-        entries.retain(|it| {
-            folder.holds(&it.path)
-                && it.path != *folder
-                && deepest.is_none_or(|deepest| it.path.names().count() <= deepest)
-        });
-        // With `/` first, so that `a/b` comes before `a.py`.
-        let key = |entry: &Entry| entry.path.as_str().replace('/', "\0");
-        entries.sort_by_cached_key(key);
-        entries.dedup();
+        if !imports.is_empty() {
+            entries.sort_by(|a, b| a.path.names().cmp(b.path.names()));
+            entries.dedup();
+        }
         entries
             .iter()
             .for_each(|entry| workspace.remember(&entry.path));
         entries
     }
 
-    /// Walks from `top`, whose ignore files apply, but only towards and into `folder`.
-    fn walk(
-        &self,
-        top: &WorkspacePath,
-        folder: &WorkspacePath,
-        deepest: Option<usize>,
-    ) -> Vec<Entry> {
-        let root = &self.workspace.root;
-        let mut walker = self.workspace.walker(top);
-        walker.max_depth(deepest.map(|deepest| deepest.saturating_sub(top.names().count())));
-        let entries = Mutex::new(Vec::new());
-        let visit = |found: ignore::DirEntry| {
-            let path =
-                WorkspacePath::default().join(found.path().strip_prefix(&root.folder).ok()?)?;
-            if hidden_by(path.name()).is_some()
-                || root.is_state(&path)
-                || !folder.holds(&path) && !path.holds(folder)
-            {
-                return None;
-            }
-            let kind = match found.file_type()? {
-                kind if kind.is_dir() => EntryKind::Folder,
-                kind if kind.is_file() => EntryKind::File,
-                kind if kind.is_symlink()
-                    && root.readable(&path).is_ok()
-                    && found.path().is_file() =>
-                {
-                    EntryKind::Link
-                }
-                _ => return None,
-            };
-            lock(&entries).push(Entry { path, kind });
-            Some(())
-        };
-        walker.build_parallel().run(|| {
-            Box::new(|found| match found.ok().and_then(visit) {
-                _ if self.task.is_cancelled() => WalkState::Quit,
-                Some(()) => WalkState::Continue,
-                None => WalkState::Skip,
-            })
+    /// In the order of their names, each folder before its contents.
+    fn walk(&self, folder: &WorkspacePath, mut ignores: Ignores, deepest: usize) -> Vec<Entry> {
+        let (root, absolute) = (&self.workspace.root, self.workspace.root.absolute(folder));
+        if folder.names().count() >= deepest || self.task.is_cancelled() {
+            return Vec::new();
+        }
+        let listed = std::fs::read_dir(&absolute).into_iter().flatten().flatten();
+        let mut children: Vec<_> = listed
+            .filter_map(|it| Some((it.file_name().into_string().ok()?, it.file_type().ok()?)))
+            .collect();
+        children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        ignores.enter(&absolute, |name| {
+            children
+                .binary_search_by(|(own, _)| own.as_str().cmp(name))
+                .is_ok()
         });
-        std::mem::take(&mut *lock(&entries))
+        let entry = |(name, kind): &(String, FileType)| {
+            let path = Some(folder.child(name))
+                .filter(|path| hidden_by(name).is_none() && !root.is_state(path))?;
+            let kind = self
+                .kind_of(&path, *kind)
+                .filter(|_| !ignores.hide(&absolute.join(name), kind.is_dir()))?;
+            Some(Entry { path, kind })
+        };
+        let entries: Vec<_> = children.iter().filter_map(entry).collect();
+        let folders: Vec<_> = entries
+            .iter()
+            .filter(|entry| entry.kind == EntryKind::Folder)
+            .collect();
+        let contents: Vec<_> = folders
+            .into_par_iter()
+            .map(|entry| self.walk(&entry.path, ignores.clone(), deepest))
+            .collect();
+        let mut contents = contents.into_iter();
+        let with_contents = |entry: Entry| {
+            let own = (entry.kind == EntryKind::Folder)
+                .then(|| contents.next())
+                .flatten();
+            std::iter::once(entry).chain(own.into_iter().flatten())
+        };
+        entries.into_iter().flat_map(with_contents).collect()
+    }
+
+    fn kind_of(&self, path: &WorkspacePath, kind: FileType) -> Option<EntryKind> {
+        let root = &self.workspace.root;
+        match kind {
+            _ if kind.is_dir() => Some(EntryKind::Folder),
+            _ if kind.is_file() => Some(EntryKind::File),
+            _ => {
+                (kind.is_symlink() && root.readable(path).is_ok() && root.absolute(path).is_file())
+                    .then_some(EntryKind::Link)
+            }
+        }
     }
 }

@@ -67,7 +67,14 @@ impl Writer<'_> {
                 transfer.take_back().and_then(|()| journal.abandon(id))?;
             }
         }
-        let _ = fs::remove_file(workspace.state.marker()?);
+        let marker = workspace.state.marker()?;
+        if let Some(id) = fs::read_to_string(&marker)
+            .ok()
+            .and_then(|id| id.parse().ok())
+        {
+            self.mend_after_formatters(id)?;
+        }
+        let _ = fs::remove_file(marker);
         Ok(())
     }
 
@@ -94,7 +101,6 @@ impl Writer<'_> {
         trail: usize,
     ) -> Result<i64> {
         let (workspace, journal) = (self.view.workspace, self.journal());
-        workspace.permit_ops(&ops[..trail])?;
         let marker = workspace.state.marker()?;
         open_private(&marker).map_err(Error::io(marker.display()))?;
         let id = journal.begin(&workspace.state.own_name()?, summary, flips, ops, trail)?;
@@ -103,7 +109,7 @@ impl Writer<'_> {
             id,
             ops,
         };
-        let made = transfer.make();
+        let made = transfer.make(|| workspace.state.lock_for_swap());
         let settled = match made {
             Ok(()) => journal.end(id, || workspace.state.others_running()),
             Err(_) => transfer.take_back().and_then(|()| journal.abandon(id)),
@@ -114,7 +120,10 @@ impl Writer<'_> {
         }
         made?;
         for op in ops[..trail].iter().filter(|op| op.contents().is_none()) {
-            workspace.shown.follow(op);
+            // What was shown of a file holds again once its deletion is undone.
+            if op.makes() && (flips.is_none() || op.removes()) {
+                workspace.shown.follow(op);
+            }
             op.paths().for_each(|path| workspace.remember(path));
         }
         Ok(id)

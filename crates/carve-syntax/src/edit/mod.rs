@@ -150,10 +150,18 @@ impl EditError {
     }
 }
 
+/// Runs two jobs, and returns when both are done.
+pub type Both = fn(&mut (dyn FnMut() + Send), &mut (dyn FnMut() + Send));
+
 impl Document {
     /// Applies edits that all refer to this document's nodes.
     pub fn apply(&self, edits: &[Edit]) -> Result<Edited, Refusal> {
-        schedule::apply(self, edits)
+        self.apply_with(edits, |first, second| _ = (first(), second()))
+    }
+
+    /// Like [`Self::apply`], but outlines and checks the result at the same time, if `both` can.
+    pub fn apply_with(&self, edits: &[Edit], both: Both) -> Result<Edited, Refusal> {
+        schedule::apply(self, edits, both)
     }
 }
 

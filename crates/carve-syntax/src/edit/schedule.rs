@@ -11,12 +11,12 @@ use super::fit::Origin;
 use super::plan::Plan;
 use super::round::{Round, Step};
 use super::verify::{self, Landed};
-use super::{Edit, EditError, Edited, Place, Refusal, delete, insert, replace, update};
+use super::{Both, Edit, EditError, Edited, Place, Refusal, delete, insert, replace, update};
 use crate::document::Document;
 use crate::source::normalize;
 use crate::splice::{Mapping, Splice};
 
-pub(super) fn apply(original: &Document, edits: &[Edit]) -> Result<Edited, Refusal> {
+pub(super) fn apply(original: &Document, edits: &[Edit], both: Both) -> Result<Edited, Refusal> {
     let (mut rewrites, mut waiting, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     for (index, edit) in edits.iter().enumerate() {
         let (work, claim) =
@@ -54,10 +54,12 @@ pub(super) fn apply(original: &Document, edits: &[Edit]) -> Result<Edited, Refus
             .iter()
             .map(|splice| splice.narrowed(document.text()))
             .collect();
-        let next = document.spliced(&narrowed).map_err(|limit| Refusal {
-            edit: last_edit,
-            error: limit.into(),
-        })?;
+        let next = document
+            .spliced(&narrowed, waiting.is_empty().then_some(both))
+            .map_err(|limit| Refusal {
+                edit: last_edit,
+                error: limit.into(),
+            })?;
         history.push(Mapping::new(&narrowed));
         if waiting.is_empty() {
             return verify::finish(original, next, edits.len(), &landed, &history);

@@ -14,6 +14,9 @@ use crate::{Effect, Failure, Route};
 pub(crate) struct Undo {
     /// A checkpoint's name
     to: Option<String>,
+    /// Keep the last change and drop it from the history
+    #[serde(default)]
+    skip: bool,
     #[serde(default)]
     dry_run: bool,
 }
@@ -62,8 +65,9 @@ impl Render for Replayed {
         match self {
             Self {
                 undone_count: Some(0),
+                description,
                 ..
-            } => "Nothing has changed since that checkpoint.".to_owned(),
+            } => format!("No file was changed. {description}"),
             Self { dry_run: true, .. } => format!(
                 "Dry run: nothing was written.\n{verb} {}\n{}",
                 self.description, self.diff
@@ -88,6 +92,22 @@ impl Request for Undo {
     const POSITIONAL: &[&str] = &["to"];
 
     fn run(self, context: &Context) -> Result<Replayed, Failure> {
+        if self.skip && self.to.is_some() {
+            return Err(Failure::invalid(
+                "skip",
+                "skip takes one change at a time. Leave out to.",
+            ));
+        } else if self.skip {
+            let descriptions = vec![format!("Skipped {}", context.writer()?.skip(self.dry_run)?)];
+            return Ok(Replayed::new(
+                Replay {
+                    descriptions,
+                    diff: String::new(),
+                },
+                Some(0),
+                self.dry_run,
+            ));
+        }
         let replay = context.writer()?.undo(
             self.to.as_deref().filter(|it| !it.is_empty()),
             self.dry_run,

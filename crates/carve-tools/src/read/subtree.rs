@@ -9,7 +9,7 @@
 //! ```
 
 use carve_syntax::{Node, Role};
-use carve_workspace::{Entry, EntryKind, View, WorkspacePath};
+use carve_workspace::{Entry, EntryKind, Located, View, WorkspacePath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -169,6 +169,9 @@ impl Subtree {
             |_, _| true,
             |path, document| {
                 let mut rows = Vec::new();
+                if self.include_source {
+                    view.show(&Located::file(path, document));
+                }
                 self.add_node(
                     document.root(),
                     depth_of(path),

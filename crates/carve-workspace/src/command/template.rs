@@ -33,36 +33,44 @@ enum Piece {
 impl Template {
     /// `{{` and `}}` are braces. So is any that does not enclose a name, and the shell's `${NAME}`.
     pub fn parse(text: &str) -> Self {
-        let (mut pieces, mut quote, mut is_escaped, mut rest) = (Vec::new(), None, false, text);
+        let is_name = |name: &&str| {
+            name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        let (mut pieces, mut is_escaped, mut rest) = (Vec::new(), false, text);
+        // The quotes, `$(`, backticks and `${` that are open, innermost last.
+        let mut open: Vec<char> = Vec::new();
         while let Some(c) = rest.chars().next() {
-            let is_name = |name: &&str| {
-                name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-                    && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            };
+            let (innermost, after_dollar) = (
+                open.last().copied(),
+                matches!(pieces.last(), Some(Piece::Script('$'))),
+            );
             let name = rest
                 .strip_prefix('{')
                 .and_then(|it| Some(it.split_once('}')?.0))
                 .filter(is_name);
-            if let Some(name) =
-                name.filter(|_| !is_escaped && !matches!(pieces.last(), Some(Piece::Script('$'))))
-            {
-                pieces.push(Piece::Placeholder(name.to_owned(), quote));
+            if let Some(name) = name.filter(|_| !is_escaped && !after_dollar) {
+                pieces.push(Piece::Placeholder(
+                    name.to_owned(),
+                    innermost.filter(|it| matches!(it, '"' | '\'')),
+                ));
                 rest = &rest[name.len() + 2..];
                 continue;
             }
-            match (c, quote) {
-                _ if is_escaped => {}
-                ('\'' | '"', None) => quote = Some(c),
-                _ if Some(c) == quote => quote = None,
+            let is_doubled =
+                rest.starts_with("{{") || rest.starts_with("}}") && innermost != Some('{');
+            match (innermost, c) {
+                _ if is_escaped || is_doubled => {}
+                (Some('('), ')') | (Some('{'), '}') => _ = open.pop(),
+                (Some(quote @ ('\'' | '"' | '`')), _) if quote == c => _ = open.pop(),
+                (Some('\''), _) | (Some('"'), '\'') => {}
+                (_, '\'' | '"' | '`') | (Some('('), '(') => open.push(c),
+                (_, '(' | '{') if after_dollar => open.push(c),
                 _ => {}
             }
-            is_escaped = !is_escaped && c == '\\' && quote != Some('\'');
+            is_escaped = !is_escaped && c == '\\' && innermost != Some('\'');
             pieces.push(Piece::Script(c));
-            rest = &rest[if rest.starts_with("{{") || rest.starts_with("}}") {
-                2
-            } else {
-                c.len_utf8()
-            }..];
+            rest = &rest[if is_doubled { 2 } else { c.len_utf8() }..];
         }
         Self {
             text: text.to_owned(),
@@ -109,7 +117,7 @@ impl Template {
             let own = match quote {
                 _ if value.contains('\0') => return Err(refuse("cannot hold a NUL character")),
                 None if name != FILE => {
-                    shlex::split(value).ok_or_else(|| refuse("has a quote that is never closed"))?
+                    split(value).ok_or_else(|| refuse("has a quote that is never closed"))?
                 }
                 _ => vec![value.to_owned()],
             };
@@ -125,4 +133,14 @@ impl Template {
         }
         process::run(&script, &words, folder, limit, task).map_err(Error::io(&self.text))
     }
+}
+
+/// Like a shell, except that `#` starts no comment. The value holds no NUL.
+fn split(value: &str) -> Option<Vec<String>> {
+    Some(
+        shlex::split(&value.replace('#', "\0"))?
+            .iter()
+            .map(|word| word.replace('\0', "#"))
+            .collect(),
+    )
 }

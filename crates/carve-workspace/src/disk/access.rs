@@ -38,6 +38,15 @@ mod system {
         }
     }
 
+    /// Its device and inode.
+    pub fn identity(path: &Path) -> Option<(u64, u64)> {
+        path.metadata().ok().map(|it| (it.dev(), it.ino()))
+    }
+
+    pub fn may_write(path: &Path) -> bool {
+        rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
+    }
+
     pub fn has_other_names(metadata: &Metadata) -> bool {
         metadata.nlink() > 1
     }
@@ -66,6 +75,14 @@ mod system {
         }
     }
 
+    pub fn identity(_: &Path) -> Option<(u64, u64)> {
+        None
+    }
+
+    pub fn may_write(_: &Path) -> bool {
+        true
+    }
+
     pub fn has_other_names(_: &Metadata) -> bool {
         false
     }
@@ -80,3 +97,4 @@ mod system {
 }
 
 pub(super) use system::{has_other_names, make_link, sync_folder};
+pub(crate) use system::{identity, may_write};

@@ -7,7 +7,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-pub(crate) use access::Access;
+pub(crate) use access::{Access, identity, may_write};
 use serde::{Deserialize, Serialize};
 pub(crate) use transfer::Transfer;
 

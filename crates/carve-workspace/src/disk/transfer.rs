@@ -19,14 +19,15 @@ use crate::root::{Root, is_absent};
 
 pub(crate) struct Transfer<'a> {
     pub root: &'a Root,
-    /// Names its temporary files.
+    /// Its journal entry, which names its temporary files.
     pub id: i64,
     pub ops: &'a [Op],
 }
 
 impl Transfer<'_> {
-    /// On an error, some operations may be done. Call [`Self::take_back`].
-    pub fn make(&self) -> Result<()> {
+    /// On an error, some operations may be done. Call [`Self::take_back`]. The `lock` is held from
+    /// comparing the files to replacing them.
+    pub fn make<Lock>(&self, lock: impl FnOnce() -> Result<Lock>) -> Result<()> {
         let stage = |(index, op): (usize, &Op)| self.stage(index, op).map_err(Error::io(op.path()));
         // Flushes that wait together are written together.
         let staged = cores::on_all(|| {
@@ -36,6 +37,7 @@ impl Transfer<'_> {
                 .map(stage)
                 .collect::<Result<Vec<_>>>()
         })?;
+        let lock = lock()?;
         for (op, staged) in self.ops.iter().zip(staged) {
             if !self.is_due(op) {
                 return Err(Error::Conflict {
@@ -45,6 +47,7 @@ impl Transfer<'_> {
             }
             self.apply(op, staged).map_err(Error::io(op.path()))?;
         }
+        drop(lock);
         self.finish(self.ops)
     }
 
@@ -85,7 +88,9 @@ impl Transfer<'_> {
 
     /// Named like a sidecar, so that no listing shows it.
     fn temporary(&self, folder: &Path, index: usize) -> PathBuf {
-        folder.join(format!(".carve-{}-{index}.crv", self.id))
+        // A workspace inside this one has a journal of its own, with the same numbers.
+        let depth = self.root.folder.components().count();
+        folder.join(format!(".carve-{depth}-{}-{index}.crv", self.id))
     }
 
     /// Whether the disk is as `op` expects to find it.
@@ -135,11 +140,16 @@ impl Transfer<'_> {
         let temporary = self.temporary(folder, index);
         let _ = fs::remove_file(&temporary);
         let mut file = File::create_new(&temporary)?;
-        let access = old.as_ref().map_or(form.access, Access::of);
+        let access = form.access.or_else(|| Access::of(old.as_ref()?));
         if !access.map_or(Ok(true), |access| access.give_to(&file))? && old.is_some() {
             return fs::remove_file(temporary).map(|()| None);
         }
         file.write_all(&after.bytes)?;
+        // Writing clears the set-user-ID bits.
+        access
+            .filter(|it| it.mode > 0o777)
+            .map(|it| it.give_to(&file))
+            .transpose()?;
         file.sync_data()?;
         Ok(Some(temporary))
     }

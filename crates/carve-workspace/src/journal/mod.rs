@@ -64,7 +64,7 @@ impl Journal {
         let connection = Connection::open(path)?;
         match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
             0 => connection.execute_batch(&format!(
-                "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL;
+                "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL;
                  BEGIN; {} PRAGMA user_version = {FORMAT}; COMMIT;",
                 include_str!("schema.sql")
             ))?,

@@ -15,7 +15,7 @@ use trust::Trust;
 
 use crate::command::Template;
 use crate::error::{Error, Result};
-use crate::root::{SETTINGS_FILE, is_absent};
+use crate::root::{SETTINGS_FILE, hidden_by, is_absent};
 
 const TOOL_TIME_LIMIT: u64 = 60;
 
@@ -105,6 +105,11 @@ impl Settings {
     /// The path to serve, and its settings.
     pub(crate) fn load(setup: &Setup, home: Option<&Path>) -> Result<(PathBuf, Self)> {
         let trust = |file: &File| Trust::new(file, home, setup.policy.allow_custom_tools);
+        let is_plain = |inside: &Path| {
+            inside
+                .iter()
+                .all(|name| name.to_str().is_some_and(|name| hidden_by(name).is_none()))
+        };
         let here = if setup.path.is_none() {
             File::read(Path::new("."))?
         } else {
@@ -129,10 +134,11 @@ impl Settings {
             cause,
         })?;
         if let Some((file, key)) = pointer
-            && !dunce::canonicalize(".").is_ok_and(|here| real.starts_with(here))
+            && !dunce::canonicalize(".")
+                .is_ok_and(|here| real.strip_prefix(here).is_ok_and(is_plain))
             && !trust(file).holds()
         {
-            let message = "`workspace` points outside this folder, and the file came with the repository. Read it, then run `carve trust`";
+            let message = "`workspace` points outside this folder or into .git, and the file came with the repository. Read it, then run `carve trust`";
             return Err(Error::forbidden(
                 "trust",
                 file.fault(key.span().start, message).to_string(),

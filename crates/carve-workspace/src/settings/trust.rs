@@ -66,28 +66,38 @@ impl Trust {
 
     /// In a repository, only git's own word counts. If it cannot be asked, the file may be tracked.
     fn is_untracked(&self) -> bool {
-        if !self
+        let Some(top) = self
             .folder
             .ancestors()
-            .any(|folder| folder.join(".git").symlink_metadata().is_ok())
-        {
+            .find(|folder| folder.join(".git").symlink_metadata().is_ok())
+        else {
             return true;
-        }
+        };
+        let mut pathspec = std::ffi::OsString::from(":(icase,literal)");
+        pathspec.push(
+            self.folder
+                .strip_prefix(top)
+                .unwrap_or(&self.folder)
+                .join(SETTINGS_FILE),
+        );
         let mut git = Command::new("git");
-        // A repository's own configuration could name a program for git to run.
+        // Left to search, git would take a tracked folder that looks like a repository for one. And
+        // a repository's own configuration could name a program for git to run.
         git.args([
+            "--git-dir=.git",
+            "--work-tree=.",
             "-c",
             "core.fsmonitor=false",
             "ls-files",
             "--",
-            &format!(":(icase){SETTINGS_FILE}"),
-        ]);
+        ])
+        .arg(pathspec);
         for (name, _) in
             std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_"))
         {
             git.env_remove(name);
         }
-        let listed = git.current_dir(&self.folder).stdin(Stdio::null()).output();
+        let listed = git.current_dir(top).stdin(Stdio::null()).output();
         listed.is_ok_and(|output| output.status.success() && output.stdout.is_empty())
     }
 }

@@ -13,6 +13,7 @@ tool_timeout = 2
 [tools]
 words = "printf '[%s]' {args} {file}"
 quoted = """printf '[%s]' "a {text}" 'b {text}' {{c}} ${HOME:+d}"""
+nested = """printf '[%s]' "$(printf '<%s>' {file} {args})" ${NONE:-${HOME:+e}}"""
 fail = "echo out; echo err >&2; exit 3"
 loud = "yes | head -c 5000000; echo end"
 hang = "(echo up; exec sleep 600) > pipe & sleep 600"
@@ -57,6 +58,12 @@ fn values_stay_text() {
             .cli(&["run", "words", "args=a b", "file=c d", ALLOW])
             .ok(),
         "exit 0\n[a][b][c d]\n"
+    );
+    assert_eq!(
+        server
+            .call("run_nested", json!({"file": "a *", "args": "#1 b"}))
+            .ok(),
+        "exit 0\n[<a *><#1><b>][e]"
     );
     assert!(!project.path("x").exists());
 }

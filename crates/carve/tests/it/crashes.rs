@@ -154,3 +154,26 @@ fn two_servers_and_the_command_line_insert_into_one_file() {
         (101, 100)
     );
 }
+
+#[test]
+fn a_workspace_inside_another_loses_no_edit_that_it_reports() {
+    let project = Project::new(&[("sub/a.py", "first = 0\n")]);
+    let insert_all =
+        |path: &str, file: &str, who: &str| {
+            let lines = (0..40).map(|n| format!("{who}{n} = 1"));
+            Vec::from_iter(lines.filter(|line| {
+                project.cli(&["insert", file, line, "--path", path]).code == Some(0)
+            }))
+        };
+    let reported = std::thread::scope(|threads| {
+        let inner = threads.spawn(|| insert_all("sub", "a.py", "p"));
+        [insert_all(".", "sub/a.py", "q"), inner.join().unwrap()].concat()
+    });
+    let text = project.read("sub/a.py");
+    assert!(!reported.is_empty());
+    assert!(
+        reported
+            .iter()
+            .all(|line| text.lines().any(|own| own == line))
+    );
+}

@@ -160,3 +160,30 @@ fn a_blank_or_comment_line_does_not_stand_for_its_definition() {
     );
     assert_eq!(tools.replace("a.py:2", "Why", "How")["node_id"], "a.py::f");
 }
+
+#[test]
+fn what_was_shown_is_remembered_across_our_own_moves() {
+    let project = Project::new(&[("pkg/a.py", CLASS)]);
+    let tools = project.tools();
+    tools.ok("subtree", json!({"node_id": "pkg", "include_source": true}));
+    tools.ok(
+        "move",
+        json!({"node_id": "pkg", "dest_parent_id": ".", "file_name": "lib"}),
+    );
+    tools.ok("delete", json!({"node_id": "lib/a.py"}));
+    tools.ok("undo", json!({}));
+    project.write("lib/a.py", CLASS.replace("1", "7"));
+    tools.refused("delete", json!({"node_id": "A::f"}), "conflict");
+}
+
+#[test]
+fn an_ignore_file_that_is_a_pipe_or_a_link_is_not_read() {
+    let project = Project::new(&[("pkg/a.py", "f = 1\n")]);
+    crate::support::Run::of(project.program("mkfifo").arg(".gitignore"), b"").ok();
+    std::os::unix::fs::symlink("/dev/zero", project.path("pkg/.carveignore")).unwrap();
+    let tools = project.tools();
+    assert_eq!(
+        [tools.resolve("f"), tools.resolve("pkg/a.py::f")],
+        ["pkg/a.py::f"; 2]
+    );
+}

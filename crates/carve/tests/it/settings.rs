@@ -202,3 +202,80 @@ fn untrusted_settings_cannot_point_outside() {
     project.cli(&["trust"]).ok();
     assert!(project.cli(&["subtree", "."]).ok().contains("key.txt"));
 }
+
+#[test]
+fn a_clone_cannot_pass_its_settings_off_as_ours() {
+    // To git, `sub` looks like a repository that tracks nothing.
+    let decoy = [
+        ("sub/HEAD", "ref: refs/heads/main\n"),
+        ("sub/objects/k", ""),
+        ("sub/refs/k", ""),
+    ];
+    let files = [
+        (SETTINGS, "workspace = \"sub\"\n"),
+        ("sub/carvesettings.toml", QUOTES),
+        ("sub/a.py", "a = 1\n"),
+    ];
+    let project = Project::new(&[decoy, files].concat());
+    project.git(&["init"]);
+    project.git(&["add", "."]);
+    assert!(
+        project
+            .cli(&["update", "a", "a = 'x'"])
+            .ok()
+            .contains("carve trust")
+    );
+    project.write(SETTINGS, "workspace = \".git\"\n");
+    project
+        .cli(&["subtree", ".", "--json"])
+        .failure("forbidden");
+}
+
+#[test]
+fn what_the_settings_link_to_is_protected_too() {
+    let project = Project::new(&[]);
+    std::os::unix::fs::symlink("conf.toml", project.path(SETTINGS)).unwrap();
+    project
+        .cli(&["insert", ".", QUOTES, "--file-name", "conf.toml", "--json"])
+        .failure("forbidden");
+    project.write("conf.toml", "");
+    project
+        .cli(&["update", "conf.toml", QUOTES, "--json"])
+        .failure("forbidden");
+}
+
+#[test]
+fn a_kill_while_a_formatter_writes_leaves_the_edit() {
+    let project = Project::new(&[
+        (
+            SETTINGS,
+            "[formatters]\npython = \": > {file}; kill -9 $PPID\"\n",
+        ),
+        ("a.py", "a = 1\n"),
+    ]);
+    assert_eq!(project.cli(&["update", "a", "a = 2"]).code, None);
+    assert_eq!(project.tools().source("a.py"), "a = 2\n");
+}
+
+#[test]
+fn what_a_failed_formatter_left_is_kept_aside() {
+    let project = Project::new(&[
+        (
+            SETTINGS,
+            "[formatters]\npython = \"echo 'mine = 1' >> {file}; false\"\n",
+        ),
+        ("a.py", "a = 1\n"),
+    ]);
+    let reply = project.cli(&["update", "a", "a = 2"]).ok();
+    let kept = reply
+        .split_once("held is in ")
+        .unwrap()
+        .1
+        .split_once(')')
+        .unwrap()
+        .0;
+    assert_eq!(
+        [project.read("a.py"), project.read(kept)],
+        ["a = 2\n", "a = 2\nmine = 1\n"]
+    );
+}

@@ -337,3 +337,60 @@ fn state_inside_the_workspace_is_out_of_reach() {
     run(&["insert", ".", "a", "--file-name", "x/state/trusted/a"]).failure("forbidden");
     run(&["delete", "x"]).failure("forbidden");
 }
+
+#[test]
+fn a_change_that_cannot_be_undone_can_be_skipped() {
+    let project = Project::new(&[("a.py", TWO), ("b.py", "b = 1\n")]);
+    let tools = project.tools();
+    tools.replace("f", "1", "3");
+    tools.replace("b.py", "1", "4");
+    fs::remove_file(project.path("b.py")).unwrap();
+    tools.refused("undo", json!({}), "conflict");
+    tools.ok("undo", json!({"skip": true}));
+    tools.ok("undo", json!({}));
+    assert_eq!(project.read("a.py"), TWO);
+}
+
+#[test]
+fn serving_one_file_undoes_only_its_changes() {
+    let project = Project::new(&[("a.py", TWO), ("b.py", "b = 1\n")]);
+    project.cli(&["delete", "g"]).ok();
+    project.cli(&["update", "b", "b = 2"]).ok();
+    project.cli(&["undo", "--path", "a.py"]).ok();
+    assert_eq!(
+        [project.read("a.py"), project.read("b.py")],
+        [TWO, "b = 2\n"]
+    );
+}
+
+#[test]
+fn a_sidecar_left_behind_does_not_block_moving_a_folder_back() {
+    let project = Project::new(&[("pkg/a.py", TWO)]);
+    let before = project.contents();
+    project.cli(&["checkpoint", "start"]).ok();
+    project
+        .cli(&["move", "pkg", ".", "--file-name", "lib"])
+        .ok();
+    project
+        .cli(&["insert", ".", "x = 1", "--file-name", "pkg/b.py"])
+        .ok();
+    project.cli(&["undo", "start"]).ok();
+    assert_eq!(project.contents(), before);
+    assert!(project.read("pkg/b.py.crv").contains("create_file"));
+}
+
+#[test]
+fn a_refused_undo_is_taken_back_whatever_the_flags() {
+    let project = Project::new(&[("a.py", TWO), ("b.py", "")]);
+    for call in [
+        &["checkpoint", "start"][..],
+        &["update", "f", "3", "--old-text", "1"],
+        &["delete", "b.py"],
+    ] {
+        project.cli(call).ok();
+    }
+    project.write("a.py", TWO.replace("1", "4"));
+    project
+        .tools_with(&["--no-delete"])
+        .refused("undo", json!({"to": "start"}), "conflict");
+}
