@@ -21,6 +21,8 @@ use crate::workspace::lock;
 
 /// More changes than this between two calls, and it is quicker to walk.
 const BACKLOG: usize = 4096;
+/// Watches are shared with the user's other programs, so a huge workspace takes none.
+const MOST_FOLDERS: usize = 20_000;
 const MARKER_WAIT: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
@@ -123,7 +125,10 @@ impl Phase {
             Self::Watched(watch) => Some(watch),
             Self::Unwatchable => None,
         };
-        let Some(mut watch) = watch else { return };
+        let Some(mut watch) = watch.filter(|it| it.folders.len() + folders.len() <= MOST_FOLDERS)
+        else {
+            return;
+        };
         for folder in folders {
             match watch.watcher.watch(&folder, RecursiveMode::NonRecursive) {
                 Ok(()) if reports_every_change(&folder) => drop(watch.folders.insert(folder)),

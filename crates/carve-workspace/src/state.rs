@@ -82,7 +82,7 @@ impl State {
 
     /// Waits until no process is swapping files in any workspace, since one may lie inside another.
     pub fn lock_for_swap(&self) -> Result<File> {
-        let lock = self.path("../lock")?;
+        let lock = self.path("../../lock")?;
         open_private(&lock)
             .and_then(|file| file.lock().map(|()| file))
             .map_err(Error::io(lock.display()))

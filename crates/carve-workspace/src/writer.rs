@@ -109,7 +109,8 @@ impl Writer<'_> {
             id,
             ops,
         };
-        let made = transfer.make(|| workspace.state.lock_for_swap());
+        let log = &journal.log;
+        let made = transfer.make(|| log.flush(), || workspace.state.lock_for_swap());
         let settled = match made {
             Ok(()) => journal.end(id, || workspace.state.others_running()),
             Err(_) => transfer.take_back().and_then(|()| journal.abandon(id)),

@@ -17,7 +17,7 @@ use crate::toolbox::Context;
 /// The longest diff in a reply, in bytes.
 pub(crate) const DIFF_LIMIT: usize = TEXT_LIMIT - 1000;
 /// A model knows what it just wrote, so a real edit's text reply shows only the start of a long diff.
-pub(crate) const ECHO_LIMIT: usize = 1200;
+pub(crate) const ECHO_LIMIT: usize = 480;
 
 /// The parameters that every mutation has.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -48,7 +48,6 @@ impl Common {
 struct Effect {
     success: bool,
     /// The node's ID from now on. A deleted node has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
     node_id: Option<String>,
     /// Of an updated node: 1, and one more for each change that its sidecar lists.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -27,16 +27,22 @@ pub(crate) struct Transfer<'a> {
 impl Transfer<'_> {
     /// On an error, some operations may be done. Call [`Self::take_back`]. The `lock` is held from
     /// comparing the files to replacing them.
-    pub fn make<Lock>(&self, lock: impl FnOnce() -> Result<Lock>) -> Result<()> {
+    pub fn make<Lock>(
+        &self,
+        flush_journal: impl FnOnce() -> Result<()> + Send,
+        lock: impl FnOnce() -> Result<Lock>,
+    ) -> Result<()> {
         let stage = |(index, op): (usize, &Op)| self.stage(index, op).map_err(Error::io(op.path()));
         // Flushes that wait together are written together.
-        let staged = cores::on_all(|| {
+        let stage_all = || {
             self.ops
                 .par_iter()
                 .enumerate()
                 .map(stage)
                 .collect::<Result<Vec<_>>>()
-        })?;
+        };
+        let (staged, flushed) = cores::on_all(|| rayon::join(stage_all, flush_journal));
+        let staged = flushed.and(staged)?;
         let lock = lock()?;
         for (op, staged) in self.ops.iter().zip(staged) {
             if !self.is_due(op) {

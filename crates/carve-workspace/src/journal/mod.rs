@@ -5,7 +5,7 @@
 
 mod ops;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, Row, params};
@@ -49,7 +49,22 @@ pub struct Record {
     pub summary: Summary,
 }
 
-pub(crate) struct Journal(Connection);
+pub(crate) struct Journal {
+    connection: Connection,
+    pub log: Log,
+}
+
+/// SQLite's write-ahead log. A transaction outlasts a kill at once, and a power cut once this is
+/// flushed. Flushing it ourselves lets that wait overlap with others.
+pub(crate) struct Log(PathBuf);
+
+impl Log {
+    pub fn flush(&self) -> Result<()> {
+        let file = std::fs::OpenOptions::new().write(true).open(&self.0);
+        file.and_then(|file| file.sync_data())
+            .map_err(Error::io("the journal"))
+    }
+}
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
@@ -75,22 +90,25 @@ impl Journal {
                 return Err(Error::io(path.display())(std::io::Error::other(cause)));
             }
         }
-        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 256;")?;
-        Ok(Self(connection))
+        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 256;")?;
+        let mut log = path.as_os_str().to_owned();
+        log.push("-wal");
+        Ok(Self {
+            connection,
+            log: Log(log.into()),
+        })
     }
 
-    /// Runs `write` as one transaction. Unless `flush`, a power cut may lose it.
-    fn write<T>(&self, flush: bool, write: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.0
-            .pragma_update(None, "synchronous", if flush { "FULL" } else { "NORMAL" })?;
-        let transaction = self.0.unchecked_transaction()?;
+    /// Runs `write` as one transaction.
+    fn write<T>(&self, write: impl FnOnce() -> Result<T>) -> Result<T> {
+        let transaction = self.connection.unchecked_transaction()?;
         let result = write()?;
         transaction.commit()?;
         Ok(result)
     }
 
     fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
-        self.0.prepare_cached(sql)?.execute(parameters)?;
+        self.connection.prepare_cached(sql)?.execute(parameters)?;
         Ok(())
     }
 
@@ -118,10 +136,11 @@ impl Journal {
                 to_json(summary)
             ],
         )?;
-        Ok(self.0.last_insert_rowid())
+        Ok(self.connection.last_insert_rowid())
     }
 
     /// Records a change that is about to be made. Its operations from `trail` on are sidecars'.
+    /// Flush the log before touching a file.
     pub fn begin(
         &self,
         process: &str,
@@ -130,7 +149,7 @@ impl Journal {
         ops: &[Op],
         trail: usize,
     ) -> Result<i64> {
-        self.write(true, || {
+        self.write(|| {
             let id = self.add(process, summary, None, flips)?;
             self.store_ops(id, ops, trail).map(|()| id)
         })
@@ -139,7 +158,7 @@ impl Journal {
     /// The changes that were begun and not ended.
     pub fn pending(&self) -> Result<Vec<i64>> {
         let mut query = self
-            .0
+            .connection
             .prepare_cached("SELECT id FROM entry WHERE state = 'pending' ORDER BY id DESC")?;
         Ok(query
             .query_map([], |row| row.get(0))?
@@ -147,15 +166,15 @@ impl Journal {
     }
 
     pub fn abandon(&self, id: i64) -> Result<()> {
-        self.write(false, || self.run("DELETE FROM entry WHERE id = ?", [id]))
+        self.write(|| self.run("DELETE FROM entry WHERE id = ?", [id]))
     }
 
     /// Ends a change whose files are written. The redo stacks of `others` are left alone.
     pub fn end(&self, id: i64, others: impl FnOnce() -> Result<Vec<String>>) -> Result<()> {
-        let mut query = self.0.prepare_cached("SELECT flips, process, (SELECT count(*) FROM entry WHERE state = 'undone') FROM entry WHERE id = ?")?;
+        let mut query = self.connection.prepare_cached("SELECT flips, process, (SELECT count(*) FROM entry WHERE state = 'undone') FROM entry WHERE id = ?")?;
         let (flips, process, undone): (Option<i64>, String, i64) =
             query.query_row([id], |row| row.try_into())?;
-        self.write(false, || match flips {
+        self.write(|| match flips {
             Some(flipped) => self.run("DELETE FROM entry WHERE id = ?", [id]).and_then(|()| self.flip(flipped, &process)),
             None => {
                 self.run("DELETE FROM op WHERE entry = ? AND is_trail", [id])?;
@@ -178,7 +197,7 @@ impl Journal {
 
     /// Drops the oldest entries until the limits hold, but never the `newest`.
     fn prune(&self, newest: i64) -> Result<()> {
-        let mut query = self.0.prepare_cached(
+        let mut query = self.connection.prepare_cached(
             "SELECT count(*), total(size), (SELECT time FROM entry ORDER BY id LIMIT 1) FROM entry",
         )?;
         let (count, size, oldest): (i64, f64, i64) = query.query_row([], |row| row.try_into())?;
@@ -208,10 +227,11 @@ impl Journal {
             operation: "checkpoint".to_owned(),
             ..Summary::default()
         };
-        self.write(true, || {
+        self.write(|| {
             self.run("DELETE FROM entry WHERE checkpoint = ?", [name])?;
             self.prune(self.add(process, &summary, Some(name), None)?)
-        })
+        })?;
+        self.log.flush()
     }
 
     /// What can be undone, with the top of the stack last.
@@ -225,7 +245,7 @@ impl Journal {
     }
 
     fn records(&self, which: &str) -> Result<Vec<Record>> {
-        let mut query = self.0.prepare_cached(&format!(
+        let mut query = self.connection.prepare_cached(&format!(
             "SELECT id, process, time, checkpoint, summary FROM entry WHERE {which}"
         ))?;
         let record = |row: &Row| {

@@ -10,10 +10,11 @@ use crate::path::WorkspacePath;
 impl Journal {
     /// Replaces the operations of a change, as when a formatter has had its say.
     pub fn amend(&self, id: i64, ops: &[Op]) -> Result<()> {
-        self.write(true, || {
+        self.write(|| {
             self.run("DELETE FROM op WHERE entry = ?", [id])?;
             self.store_ops(id, ops, ops.len())
-        })
+        })?;
+        self.log.flush()
     }
 
     pub(super) fn store_ops(&self, id: i64, ops: &[Op], trail: usize) -> Result<()> {
@@ -60,7 +61,7 @@ impl Journal {
     pub fn ops(&self, id: i64) -> Result<Vec<Op>> {
         let sql = "SELECT path, renamed_from, before_form, after_form, head, tail, middle, before FROM op WHERE entry = ? ORDER BY position";
         Ok(self
-            .0
+            .connection
             .prepare_cached(sql)?
             .query_map([id], read_op)?
             .collect::<Result<_, _>>()?)
