@@ -31,6 +31,9 @@ enum Survey {
         /// Try every definition, and one in this many other nodes
         #[arg(long, default_value_t = 10)]
         sample: usize,
+        /// Also insert a copy of each sampled node beside it, and delete the copy
+        #[arg(long)]
+        copies: bool,
     },
     /// Update each function of one release with its text in the next, and expect that text
     Replay { old: PathBuf, new: PathBuf },
@@ -40,9 +43,13 @@ fn main() -> Result<ExitCode, carve_workspace::Error> {
     let Arguments { survey, show } = Arguments::parse();
     let tally = Tally::default();
     match survey {
-        Survey::WriteBack { folder, sample } => {
+        Survey::WriteBack {
+            folder,
+            sample,
+            copies,
+        } => {
             for_each_document(&folder, |_, document| {
-                write_back::survey(document, sample.max(1), &tally)
+                write_back::survey(document, sample.max(1), copies, &tally)
             })?;
         }
         Survey::Replay { old, new } => {

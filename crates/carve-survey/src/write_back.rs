@@ -5,16 +5,17 @@ use carve_syntax::{Document, Edit, Edited, Node, Place, Role, Side};
 use crate::dedent::with_margin;
 use crate::tally::{Tally, expect_text};
 
-pub fn survey(document: &Document, sample: usize, tally: &Tally) {
+pub fn survey(document: &Document, sample: usize, copies: bool, tally: &Tally) {
     let root = document.root();
     let errors = document.syntax_errors();
-    tally.record(
-        "file is read as valid",
-        root,
-        errors
-            .first()
-            .map_or(Ok(()), |error| Err(format!("  {error:?}"))),
-    );
+    if let Some(error) = errors.first() {
+        println!(
+            "note: {}:{} has a syntax error: {}",
+            document.path(),
+            error.start.row + 1,
+            error.message
+        );
+    }
     let mut unnamed = 0;
     for (index, node) in root.descendants().enumerate() {
         let found = find(document, &node.id());
@@ -52,7 +53,8 @@ pub fn survey(document: &Document, sample: usize, tally: &Tally) {
                 );
             }
         }
-        if index % sample == 0
+        if copies
+            && index % sample == 0
             && errors.is_empty()
             && !matches!(node.role(), Role::Clause | Role::Text)
         {

@@ -256,13 +256,20 @@ fn refuse_new_errors(
         Some(it) => (1, it.range.start - first.range.start),
         None => (2, 0),
     };
-    refuse(
-        landed
-            .iter()
-            .min_by_key(distance)
-            .map_or(0, |nearest| nearest.edit),
-        &added,
-    )
+    let Some(nearest) = landed.iter().min_by_key(distance) else {
+        return refuse(0, &added);
+    };
+    // An open bracket is noticed only in the code below, which is not where to look.
+    let is_below = nearest
+        .written
+        .as_ref()
+        .is_some_and(|it| it.range.end < first.range.start);
+    let alone = if is_below {
+        nearest.problems_alone(document)
+    } else {
+        Vec::new()
+    };
+    refuse(nearest.edit, if alone.is_empty() { &added } else { &alone })
 }
 
 fn refuse_merges(

@@ -310,3 +310,16 @@ fn a_key_needs_its_key() {
         &[("a.yaml", "a:\n  b: 1\n", Update("a::b", "2"))],
     );
 }
+
+#[test]
+fn an_open_bracket_is_reported_in_the_snippet() {
+    let document = parse("a.py", "def f():\n    pass\n\n\ndef g():\n    pass\n");
+    let refusal = apply(&document, &[Update("f", "def f():\n    return (1")]);
+    let Err(EditError::Syntax(errors)) = refusal else {
+        panic!("{refusal:?}")
+    };
+    assert_eq!(
+        (errors[0].start.row, &*errors[0].text),
+        (1, "    return (1")
+    );
+}

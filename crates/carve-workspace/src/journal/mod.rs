@@ -90,7 +90,7 @@ impl Journal {
                 return Err(Error::io(path.display())(std::io::Error::other(cause)));
             }
         }
-        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 256;")?;
+        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 256;")?;
         let mut log = path.as_os_str().to_owned();
         log.push("-wal");
         Ok(Self {
