@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use carve_syntax::Source;
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, DiffOp, DiffTag, TextDiff};
 
 use crate::disk::{Kind, Op, Thing};
 use crate::path::WorkspacePath;
@@ -105,13 +105,24 @@ fn unified(path: &WorkspacePath, before: Option<&Thing>, after: Option<&Thing>) 
         .filter(is_break)
         .nth(CONTEXT_LINES)
         .map_or(0, |(at, _)| tail - at - 1);
-    let lines_above = old[..start].matches('\n').count();
-    let diff = TextDiff::configure()
-        .timeout(Duration::from_secs(1))
-        .diff_lines(
+    let compare = |start: usize, spare: usize| {
+        let (old_part, new_part) = (
             &old[start..old.len() - spare],
             &new[start..new.len() - spare],
         );
+        (
+            TextDiff::configure()
+                .timeout(Duration::from_secs(1))
+                .diff_lines(old_part, new_part),
+            old[..start].matches('\n').count(),
+        )
+    };
+    let (mut diff, mut lines_above) = compare(start, spare);
+    // Among repeated lines, a hunk can slide to the edge of that part, and so lose its context.
+    let is_change = |op: Option<&DiffOp>| op.is_some_and(|op| op.tag() != DiffTag::Equal);
+    if start > 0 && is_change(diff.ops().first()) || spare > 0 && is_change(diff.ops().last()) {
+        (diff, lines_above) = compare(0, 0);
+    }
 
     let mut text = format!("--- {old_name}\n+++ {new_name}\n");
     for hunk in diff.grouped_ops(CONTEXT_LINES) {

@@ -131,3 +131,55 @@ fn the_time_limit_ends_the_whole_group() {
         (&json!(-1), "up\n")
     );
 }
+
+fn shell_noise(random: &mut fastrand::Rng) -> String {
+    let pieces = [
+        "{", "}", "{a}", "$", "$(", "(", ")", "`", "'", "\"", "\\", " ", "\n", ";", "*", "#", "~",
+        "é", "-", "touch x",
+    ];
+    (0..random.usize(..8))
+        .map(|_| pieces[random.usize(..pieces.len())])
+        .collect()
+}
+
+#[test]
+fn any_value_arrives_as_it_was_sent() {
+    let (project, mut random) = (project(), fastrand::Rng::with_seed(3));
+    let server = project.http_with(&[ALLOW]);
+    let run = |tool: &str, arguments| {
+        server
+            .post(&format!("/tools/{tool}"), json!({"arguments": arguments}))
+            .json()["stdout"]
+            .take()
+    };
+    for value in (0..150).map(|_| shell_noise(&mut random)) {
+        let word = format!("'{}'", value.replace('\'', "'\\''"));
+        assert_eq!(
+            run("words", json!({"args": word, "file": value})),
+            format!("[{value}][{value}]")
+        );
+        assert_eq!(
+            run("quoted", json!({"text": value})),
+            format!("[a {value}][b {value}][{{c}}][d]")
+        );
+    }
+    assert!(!project.path("x").exists());
+}
+
+#[test]
+fn any_command_can_be_read() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let tools = (0..3000).map(|n| format!("t{n} = {}\n", json!(shell_noise(&mut random))));
+    let project = Project::new(&[(
+        "carvesettings.toml",
+        &format!("[tools]\n{}", String::from_iter(tools)),
+    )]);
+    let listed = project.mcp_with(&[ALLOW]).tools();
+    assert_eq!(
+        listed
+            .iter()
+            .filter(|tool| tool["name"].as_str().unwrap().starts_with("run_"))
+            .count(),
+        3000
+    );
+}

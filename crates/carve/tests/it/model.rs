@@ -106,3 +106,32 @@ fn run(seed: u64) {
 fn the_files_match_the_model() {
     (0..6).for_each(run);
 }
+
+#[test]
+fn git_can_apply_every_diff() {
+    let (project, mut random) = (Project::new(&[]), fastrand::Rng::with_seed(5));
+    let tools = project.tools();
+    project.git(&["init"]);
+    for _ in 0..200 {
+        let mut lines = Vec::from_iter(
+            (0..random.usize(1..12)).map(|_| ["a", "ab", "é", "è", ""][random.usize(..5)]),
+        );
+        let end = ["z", "z\n"][random.usize(..2)];
+        project.write("a.txt", lines.join("\n") + end);
+        for _ in 0..random.usize(1..3) {
+            let at = random.usize(..lines.len());
+            lines.splice(
+                at..at + random.usize(..2),
+                ["new", "a"].into_iter().take(random.usize(1..3)),
+            );
+        }
+        let wanted = lines.join("\n") + end;
+        let reply = tools.ok(
+            "update",
+            json!({"node_id": "a.txt", "snippet": wanted, "dry_run": true}),
+        );
+        project.write("../change.diff", reply["diff"].as_str().unwrap());
+        project.git(&["apply", "../change.diff"]);
+        assert_eq!(project.read("a.txt"), wanted);
+    }
+}
