@@ -11,7 +11,7 @@ use crate::workspace::lock;
 /// Bytes of source whose outlines are kept. Text and outline take about three times this.
 const OUTLINE_BUDGET: usize = 64 << 20;
 /// Bytes of source whose syntax trees are kept. The trees take about 23 times this.
-const TREE_BUDGET: usize = 2 << 20;
+pub(crate) const TREE_BUDGET: usize = 2 << 20;
 
 #[derive(Default)]
 pub(crate) struct Cache(Mutex<State>);

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use carve_syntax::{Document, Language, Source};
 use rayon::prelude::*;
 
+use crate::cache::TREE_BUDGET;
 use crate::cores;
 use crate::error::{Error, Result};
 use crate::path::WorkspacePath;
@@ -80,13 +81,26 @@ impl View<'_> {
             is_wanted(path, source.text()).then_some((path, source))
         })?;
         let (done, total) = (AtomicU64::new(0), sources.len() as u64);
+        // Trees that cannot all be kept would only push each other out.
+        let keeps_trees = sources
+            .iter()
+            .map(|(_, source)| source.text().len())
+            .sum::<usize>()
+            <= TREE_BUDGET;
+        let visit = |path, document: Arc<Document>| {
+            let result = visit(path, &document);
+            if !keeps_trees {
+                document.drop_trees();
+            }
+            result
+        };
         // The largest first, so that no core is left with one at the end.
         let mut sources: Vec<_> = sources.into_iter().enumerate().collect();
         sources.sort_by_key(|(_, (_, source))| std::cmp::Reverse(source.text().len()));
         let parse = |(position, (path, source))| {
             let result = self
                 .or_skip(path, self.parse(path, source))
-                .map(|document| (position, visit(path, &document)));
+                .map(|document| (position, visit(path, document)));
             self.task
                 .report(done.fetch_add(1, Ordering::Relaxed) + 1, total);
             result
