@@ -2,6 +2,7 @@
 
 use crate::change::Change;
 use crate::diff;
+use crate::disk::{self, Op};
 use crate::error::Result;
 use crate::journal::{Authorship, Summary};
 use crate::plan::{Done, Plan};
@@ -86,10 +87,10 @@ impl Writer<'_> {
         &self,
         change: &mut Change,
         mut summary: Summary,
-        trail: Vec<crate::disk::Op>,
+        trail: Vec<Op>,
     ) -> Result<i64> {
         let workspace = self.view.workspace;
-        summary.files = crate::disk::files(&change.ops);
+        summary.files = disk::files(&change.ops);
         let id = self.transact(&summary, None, &mut change.ops, trail)?;
         for revision in &change.documents {
             workspace.cache.keep(&revision.path, revision.after.clone());

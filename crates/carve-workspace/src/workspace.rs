@@ -37,7 +37,7 @@ pub struct Workspace {
 impl Workspace {
     /// Reads no file but the settings.
     pub fn open(setup: &Setup) -> Result<Self> {
-        let home = setup.state_folder.clone().or_else(state::home);
+        let home = state::home();
         let (path, settings) = Settings::load(setup, home.as_deref())?;
         let root = Root::open(&path, home.as_deref())?;
         Ok(Self {

@@ -86,8 +86,6 @@ pub struct Setup {
     /// The folder or single file to serve.
     pub path: Option<PathBuf>,
     pub policy: crate::Policy,
-    /// Where the journal and trust are kept, instead of the usual place.
-    pub state_folder: Option<PathBuf>,
     /// Whether calls will keep coming, so that it pays to watch the folder.
     pub is_lasting: bool,
 }

@@ -1,11 +1,11 @@
 //! From operations to one change. All their IDs refer to the state before any of them.
 
+mod entries;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use carve_syntax::{
-    Clipping, Document, Edit, EditError, Language, LookupError, Outcome, Place, Side, Source,
-};
+use carve_syntax::{Clipping, Edit, EditError, Language, LookupError, Outcome, Place, Side};
 
 use crate::change::{Change, Step};
 use crate::cores;
@@ -239,27 +239,6 @@ impl<'o> Planner<'_, 'o> {
         });
     }
 
-    fn step(&mut self, step: Step) {
-        let is_folder = |path| self.view.workspace.root.absolute(path).is_dir();
-        let touch = match &step {
-            Step::CreateFile { path, .. } => Some((path, "create_file")),
-            Step::Remove { path } if !is_folder(path) => Some((path, "delete")),
-            Step::Rename { from, to } if !is_folder(from) => Some((to, "move")),
-            _ => None,
-        };
-        let done = &mut self.results[self.operation];
-        done.touches.extend(touch.map(|(path, operation)| Touch {
-            path: path.clone(),
-            operation,
-            node: String::new(),
-        }));
-        (done.outcome.id, done.made) = (
-            step.makes().map(WorkspacePath::to_string),
-            step.makes().cloned(),
-        );
-        self.steps.push((self.operation, step));
-    }
-
     /// `is_whole` says that all of it is to be replaced, deleted or moved.
     fn target(&mut self, id: &str, expected_hash: Option<&str>, is_whole: bool) -> Result<Target> {
         let target = self.view.resolve(id)?;
@@ -368,78 +347,6 @@ impl<'o> Planner<'_, 'o> {
             self.inside(to, What::Paste(side, from.node().clipping()));
             self.inside(from, What::Delete);
         }
-        Ok(())
-    }
-
-    fn new_path(&self, folder: &str, name: &str, parameter: &'static str) -> Result<WorkspacePath> {
-        let folder = match self.view.resolve(folder)? {
-            Target::Folder(folder) => folder,
-            other => {
-                return Err(Error::invalid(
-                    parameter,
-                    format!(
-                        "{} is not a folder, so it cannot hold a file. Give a folder, such as `.`.",
-                        other.id()
-                    ),
-                ));
-            }
-        };
-        let path = self.view.workspace.root.parse(&folder, name)?;
-        match path == folder || name.contains("::") || name.contains(char::is_control) {
-            true => Err(Error::invalid(
-                "file_name",
-                format!(
-                    "{name:?} cannot name a file. Give a name or a path without `::` or control characters."
-                ),
-            )),
-            false => Ok(path),
-        }
-    }
-
-    fn create(
-        &mut self,
-        folder: &str,
-        name: &str,
-        content: &str,
-        language: Option<&'static Language>,
-    ) -> Result<()> {
-        let path = self.new_path(folder, name, "parent_id")?;
-        if name.ends_with('/') {
-            if !content.is_empty() {
-                return Err(Error::invalid(
-                    "snippet",
-                    format!("{name} ends with `/`, so it is a folder, which takes no snippet."),
-                ));
-            }
-            self.step(Step::CreateFolder { path });
-            return Ok(());
-        }
-        self.view.workspace.root.replaceable(&path)?;
-        let refuse = |cause| Error::Edit {
-            path: path.to_string(),
-            cause,
-        };
-        let language = language.unwrap_or_else(|| {
-            self.view
-                .workspace
-                .settings
-                .languages
-                .of_file(path.as_str(), content)
-        });
-        let document = Document::parse_as(language, path.as_str(), Source::new(content))
-            .map_err(|limit| refuse(limit.into()))?;
-        match document.syntax_errors() {
-            _ if content.contains('\0') => return Err(refuse(EditError::Nul)),
-            errors if !errors.is_empty() && !content.is_empty() => {
-                return Err(refuse(EditError::Syntax(errors)));
-            }
-            _ => self.results[self.operation].language = Some(language),
-        }
-        self.step(Step::CreateFile {
-            path,
-            bytes: content.into(),
-            like: None,
-        });
         Ok(())
     }
 
