@@ -5,7 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Applied, Common, Delete, Difference, Effect, Insert, Move, Single, Update, apply};
+use super::{
+    Applied, Blamed, Common, Delete, Difference, Effect, Insert, Move, Single, Update, apply,
+};
 use crate::failure::Errors;
 use crate::reply::{Render, cut};
 use crate::tool::Request;
@@ -67,7 +69,7 @@ impl Request for Batch {
             match parse(&mut schemas[tool as usize], kwargs, context.workspace()?) {
                 Ok((_, own)) if own.dry_run && !self.common.dry_run => {
                     failures.push((
-                        index,
+                        Some(index),
                         Failure::invalid(
                             "dry_run",
                             "One operation cannot be a dry run. Put dry_run on the batch.",
@@ -75,7 +77,7 @@ impl Request for Batch {
                     ));
                 }
                 Ok(operation) => operations.push(operation),
-                Err(failure) => failures.push((index, failure)),
+                Err(failure) => failures.push((Some(index), failure)),
             }
         }
         let applied = if failures.is_empty() {
@@ -110,10 +112,10 @@ fn parse<R: Request + Single>(
 }
 
 /// The first failure, carrying all of them.
-fn summarize(failures: Vec<(usize, Failure)>) -> Failure {
+fn summarize(failures: Vec<Blamed>) -> Failure {
     let all: Vec<_> = failures
         .into_iter()
-        .map(|(index, failure)| failure.with(|it| it.op_index = Some(index)))
+        .map(|(index, failure)| failure.with(|it| it.op_index = index))
         .collect();
     all[0]
         .clone()

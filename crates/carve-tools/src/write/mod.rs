@@ -151,6 +151,9 @@ impl Difference {
     }
 }
 
+/// A failure, and the index of the operation at fault if it is the fault of one.
+type Blamed = (Option<usize>, Failure);
+
 /// What a call did.
 struct Applied {
     effects: Vec<Effect>,
@@ -159,20 +162,24 @@ struct Applied {
     warnings: Vec<String>,
 }
 
-/// Fails with the index and failure of each operation at fault. `whole` is of the call.
+/// `whole` is of the call.
 fn apply(
     context: &Context,
     asked: Vec<(Operation, Common)>,
     whole: &Common,
-) -> Result<Applied, Vec<(usize, Failure)>> {
+) -> Result<Applied, Vec<Blamed>> {
     let (operations, authors): (Vec<_>, Vec<_>) = asked
         .into_iter()
         .map(|(operation, own)| (operation, own.authorship(whole)))
         .unzip();
     let each = |faults: Vec<Fault>| {
-        Vec::from_iter(faults.into_iter().map(|it| (it.operation, it.error.into())))
+        Vec::from_iter(
+            faults
+                .into_iter()
+                .map(|it| (Some(it.operation), it.error.into())),
+        )
     };
-    let all = |failure: Failure| vec![(0, failure)];
+    let all = |failure: Failure| vec![(None, failure)];
     let Receipt {
         results,
         diff,

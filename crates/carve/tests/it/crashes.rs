@@ -120,9 +120,10 @@ fn a_step_that_fails_takes_back_those_before_it() {
         {"tool": "insert", "kwargs": {"parent_id": ".", "file_name": long, "snippet": ""}},
     ]);
     let before = project.snapshot();
-    project
+    let failure = project
         .cli(&["batch", &operations.to_string(), "--json"])
         .failure("io");
+    assert_eq!(failure.get("op_index"), None);
     assert_eq!(project.snapshot(), before);
 }
 
