@@ -1,11 +1,10 @@
 //! A change to the workspace, as a value. Nothing happens until it is committed.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use carve_syntax::Document;
 
-use crate::disk::{Access, Kind, Op, Thing};
+use crate::disk::{Access, Kind, NewFolders, Op, Thing};
 use crate::error::{Error, Result};
 use crate::journal::SIZE_LIMIT;
 use crate::path::WorkspacePath;
@@ -80,7 +79,7 @@ impl Workspace {
         let mut lowering = Lowering {
             workspace: self,
             change: Change::default(),
-            new_folders: HashSet::new(),
+            new_folders: NewFolders::default(),
             size: 0,
         };
         for (index, step) in steps.into_iter().enumerate() {
@@ -97,7 +96,7 @@ impl Workspace {
 struct Lowering<'w> {
     workspace: &'w Workspace,
     change: Change,
-    new_folders: HashSet<WorkspacePath>,
+    new_folders: NewFolders,
     /// Of what is deleted.
     size: u64,
 }
@@ -134,7 +133,7 @@ impl Lowering<'_> {
             }
             Step::CreateFolder { path } => {
                 let real = self.make_room(&path)?;
-                self.make_folder(real);
+                self.change.ops.extend(self.new_folders.make(real));
                 return Ok(());
             }
             Step::Rename { from, to } => Op::Rename {
@@ -151,23 +150,8 @@ impl Lowering<'_> {
     fn make_room(&mut self, path: &WorkspacePath) -> Result<WorkspacePath> {
         let root = &self.workspace.root;
         let real = root.replaceable(path)?;
-        let missing: Vec<_> = real
-            .folders()
-            .take_while(|folder| !root.absolute(folder).exists())
-            .collect();
-        missing
-            .into_iter()
-            .rev()
-            .for_each(|folder| self.make_folder(folder));
+        self.change.ops.extend(self.new_folders.around(root, &real));
         Ok(real)
-    }
-
-    fn make_folder(&mut self, path: WorkspacePath) {
-        if self.new_folders.insert(path.clone()) {
-            self.change
-                .ops
-                .push(Op::create(path, Thing::new(Kind::Folder, Vec::new(), None)));
-        }
     }
 
     /// Everything is read first, ignored or not, so that undo can bring it back.
@@ -178,11 +162,7 @@ impl Lowering<'_> {
             .contents_first(true)
         {
             let entry = entry.map_err(|error| Error::io(top)(error.into()))?;
-            let path = entry
-                .path()
-                .strip_prefix(&root.folder)
-                .ok()
-                .and_then(|inside| WorkspacePath::default().join(inside));
+            let path = WorkspacePath::within(&root.folder, entry.path());
             let path = path.ok_or_else(|| {
                 Error::invalid(
                     "node_id",

@@ -22,6 +22,11 @@ impl WorkspacePath {
         Some(Self(names.join("/")))
     }
 
+    /// `None` unless `absolute` lies under the workspace's `folder`.
+    pub(crate) fn within(folder: &Path, absolute: &Path) -> Option<Self> {
+        Self::default().join(absolute.strip_prefix(folder).ok()?)
+    }
+
     /// `name` is one that a folder listed.
     pub(crate) fn child(&self, name: &str) -> Self {
         Self(if self.is_root() {

@@ -53,18 +53,16 @@ impl Workspace {
                 "--no-delete",
                 "delete or move files and folders",
             )?;
-            refuse_if(
-                policy.no_create && op.makes(),
-                "--no-create",
-                "create files or folders",
-            )?;
+            if op.makes() {
+                policy.permit_creating()?;
+            }
+            let is_read_only = || {
+                let path = self.root.absolute(op.path());
+                path.symlink_metadata()
+                    .is_ok_and(|it| it.permissions().readonly() || !may_write(&path))
+            };
             let is_file = matches!(op, Op::Set { before: Some(thing), .. } if thing.is(Kind::File));
-            let metadata = self.root.absolute(op.path()).symlink_metadata();
-            match is_file
-                && op.contents().is_some()
-                && metadata.is_ok_and(|it| {
-                    it.permissions().readonly() || !may_write(&self.root.absolute(op.path()))
-                }) {
+            match is_file && op.contents().is_some() && is_read_only() {
                 true => Err(Error::forbidden(
                     "read-only file",
                     format!("{} is read-only. Make it writable first.", op.path()),
@@ -113,7 +111,7 @@ impl Workspace {
         }
         if let Some(path) = step.makes() {
             let real = self.root.replaceable(path)?;
-            if self.root.absolute(&real).symlink_metadata().is_ok() {
+            if self.root.has(&real) {
                 return Err(Error::Exists(path.to_string()));
             }
             let mut folders = real.folders();

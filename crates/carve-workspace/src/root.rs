@@ -25,7 +25,7 @@ impl Root {
         let spelled = std::path::absolute(path).map_err(Error::io(path.display()))?;
         let state = state
             .and_then(resolved)
-            .and_then(|state| WorkspacePath::default().join(state.strip_prefix(&real).ok()?));
+            .and_then(|state| WorkspacePath::within(&real, &state));
         let only_file = real
             .file_name()
             .filter(|_| !real.is_dir())
@@ -71,6 +71,11 @@ impl Root {
         self.folder.join(path.as_str())
     }
 
+    /// Whether anything stands at `path`, even a link that leads nowhere.
+    pub fn has(&self, path: &WorkspacePath) -> bool {
+        self.absolute(path).symlink_metadata().is_ok()
+    }
+
     /// Where `path` leads with every link followed, if it may be read. It need not exist.
     pub fn readable(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
         let real = self.follow(path)?;
@@ -80,10 +85,7 @@ impl Root {
                 .find_map(hidden_by)
                 .or(self.is_state(path).then_some("Carve's state"))
             {
-                return Err(Error::forbidden(
-                    rule,
-                    format!("{path} belongs to {rule}, which no tool reads or writes."),
-                ));
+                return Err(hidden(path, rule));
             }
         }
         match &self.only_file {
@@ -114,10 +116,7 @@ impl Root {
             )
         })?;
         if let Some(rule) = hidden_by(path.name()) {
-            return Err(Error::forbidden(
-                rule,
-                format!("{path} belongs to {rule}, which no tool reads or writes."),
-            ));
+            return Err(hidden(path, rule));
         }
         let real = self
             .writable(&folder)?
@@ -165,10 +164,7 @@ impl Root {
     fn follow(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
         let absolute = self.absolute(path);
         match (dunce::canonicalize(&absolute), path.parent()) {
-            (Ok(real), _) => real
-                .strip_prefix(&self.folder)
-                .ok()
-                .and_then(|inside| WorkspacePath::default().join(inside)),
+            (Ok(real), _) => WorkspacePath::within(&self.folder, &real),
             (Err(error), Some(folder))
                 if is_absent(&error) && absolute.symlink_metadata().is_err() =>
             {
@@ -228,6 +224,13 @@ pub(crate) fn hidden_by(name: &str) -> Option<&'static str> {
 
 pub(crate) fn is_settings(name: &str) -> bool {
     is_named(name, SETTINGS_FILE)
+}
+
+fn hidden(path: &WorkspacePath, rule: &'static str) -> Error {
+    Error::forbidden(
+        rule,
+        format!("{path} belongs to {rule}, which no tool reads or writes."),
+    )
 }
 
 fn outside(path: impl std::fmt::Display) -> Error {

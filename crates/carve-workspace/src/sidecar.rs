@@ -188,13 +188,7 @@ impl<'w> Trail<'w> {
             let Some((from, to)) = sidecar_of(file).zip(sidecar_of(renamed)) else {
                 continue;
             };
-            let exists = |path| {
-                self.workspace
-                    .root
-                    .absolute(path)
-                    .symlink_metadata()
-                    .is_ok()
-            };
+            let exists = |path| self.workspace.root.has(path);
             match Sidecar::read(self.workspace, &from) {
                 Some(Sidecar { on_disk: None, .. }) => {}
                 Some(old) => {

@@ -2,7 +2,7 @@
 
 use carve_syntax::Source;
 
-use crate::disk::{Kind, Op, Thing, is_same};
+use crate::disk::{Kind, NewFolders, Op, Thing, is_same};
 use crate::error::{Error, Result};
 use crate::journal::{Record, Summary};
 use crate::path::WorkspacePath;
@@ -210,7 +210,7 @@ impl Writer<'_> {
         let ops = self.recorded(record, direction)?;
         let root = &self.view.workspace.root;
         let mut fitted: Vec<Op> = Vec::new();
-        let mut new_folders = std::collections::HashSet::new();
+        let mut new_folders = NewFolders::default();
         for op in ops {
             let refusal = |path: &WorkspacePath| Error::Diverged {
                 path: path.to_string(),
@@ -230,18 +230,8 @@ impl Writer<'_> {
                 continue;
             };
             // The folder around it may have been deleted since.
-            let missing: Vec<_> = path
-                .folders()
-                .take_while(|it| !root.absolute(it).exists() && !new_folders.contains(it))
-                .collect();
-            for folder in missing.into_iter().rev() {
-                new_folders.insert(folder.clone());
-                fitted.push(Op::create(
-                    folder,
-                    Thing::new(Kind::Folder, Vec::new(), None),
-                ));
-            }
-            new_folders.insert(path);
+            fitted.extend(new_folders.around(root, &path));
+            new_folders.provided(path);
             fitted.push(op);
         }
         self.view.workspace.permit_ops(&fitted)?;
@@ -278,10 +268,9 @@ impl Writer<'_> {
     /// `None` if its result is there already, and an error if an outside change is in its way.
     fn fit(&self, op: Op) -> Result<Option<Op>, ()> {
         let root = &self.view.workspace.root;
-        let exists = |path| root.absolute(path).symlink_metadata().is_ok();
         let (path, before, after) = match op {
-            Op::Rename { ref from, ref to } if exists(from) != exists(to) => {
-                return Ok(exists(from).then_some(op.clone()));
+            Op::Rename { ref from, ref to } if root.has(from) != root.has(to) => {
+                return Ok(root.has(from).then_some(op.clone()));
             }
             Op::Rename { .. } => return Err(()),
             Op::Set {
@@ -326,7 +315,7 @@ impl Writer<'_> {
         // A folder that the change made can go only once its sidecars have left.
         let reused: Vec<_> = ops
             .iter()
-            .filter(|op| op.makes() && op.removes())
+            .filter(|op| op.is_rename())
             .map(|op| op.path().clone())
             .collect();
         let is_emptied = |op: &mut Op| matches!(op, Op::Set { path, before: Some(it), after: None } if it.is(Kind::Folder) && !reused.contains(path));

@@ -122,7 +122,7 @@ impl Writer<'_> {
         made?;
         for op in ops[..trail].iter().filter(|op| op.contents().is_none()) {
             // What was shown of a file holds again once its deletion is undone.
-            if op.makes() && (flips.is_none() || op.removes()) {
+            if op.is_rename() || op.makes() && flips.is_none() {
                 workspace.shown.follow(op);
             }
             op.paths().for_each(|path| workspace.remember(path));

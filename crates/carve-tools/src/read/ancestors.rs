@@ -1,6 +1,6 @@
 //! `ancestors`: the way up from a node.
 
-use carve_workspace::{Target, WorkspacePath};
+use carve_workspace::Target;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -52,11 +52,10 @@ impl Request for Ancestors {
                 kind: FOLDER,
             }],
         };
-        let folder = target
+        let folders = target
             .path()
-            .parent()
+            .folders()
             .filter(|_| view.workspace.only_file().is_none());
-        let folders = std::iter::successors(folder, WorkspacePath::parent);
         ancestors.extend(folders.map(|folder| Ancestor {
             node_id: folder.to_string(),
             kind: FOLDER,

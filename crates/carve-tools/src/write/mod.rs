@@ -30,15 +30,11 @@ struct Common {
 }
 
 impl Common {
-    /// What an operation leaves out, it takes from its `batch`.
-    fn authorship(&self, batch: &Self) -> Authorship {
-        let or = |own: &Option<String>, shared: &Option<String>| {
-            own.as_ref().or(shared.as_ref()).cloned()
-        };
+    fn authorship(&self) -> Authorship {
         Authorship {
-            model: or(&self.model, &batch.model),
-            prompt: or(&self.prompt, &batch.prompt),
-            notes: or(&self.notes, &batch.notes),
+            model: self.model.clone(),
+            prompt: self.prompt.clone(),
+            notes: self.notes.clone(),
         }
     }
 }
@@ -168,9 +164,10 @@ fn apply(
     asked: Vec<(Operation, Common)>,
     whole: &Common,
 ) -> Result<Applied, Vec<Blamed>> {
+    let shared = whole.authorship();
     let (operations, authors): (Vec<_>, Vec<_>) = asked
         .into_iter()
-        .map(|(operation, own)| (operation, own.authorship(whole)))
+        .map(|(operation, own)| (operation, own.authorship().or(&shared)))
         .unzip();
     let each = |faults: Vec<Fault>| {
         Vec::from_iter(
@@ -194,17 +191,7 @@ fn apply(
     } else {
         let writer = context.writer().map_err(all)?;
         let plan = writer.view.plan(&operations).map_err(each)?;
-        let Authorship {
-            model,
-            prompt,
-            notes,
-        } = authors.first().cloned().unwrap_or_default();
-        let of_call = whole.authorship(&Common {
-            dry_run: false,
-            model,
-            prompt,
-            notes,
-        });
+        let of_call = shared.or(&authors.first().cloned().unwrap_or_default());
         writer
             .commit(plan, of_call, &authors, DIFF_LIMIT)
             .map_err(|error| all(error.into()))?

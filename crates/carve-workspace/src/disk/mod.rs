@@ -1,6 +1,7 @@
 //! Changes at the level of the file system. The journal keeps these, and undo reverses them.
 
 mod access;
+mod folders;
 mod transfer;
 
 use std::fs;
@@ -8,6 +9,7 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use access::{Access, identity, may_write};
+pub(crate) use folders::NewFolders;
 use serde::{Deserialize, Serialize};
 pub(crate) use transfer::Transfer;
 
@@ -148,6 +150,10 @@ impl Op {
             None
         };
         from.into_iter().chain([self.path()])
+    }
+
+    pub fn is_rename(&self) -> bool {
+        matches!(self, Self::Rename { .. })
     }
 
     pub fn makes(&self) -> bool {

@@ -101,7 +101,7 @@ impl Transfer<'_> {
 
     /// Whether the disk is as `op` expects to find it.
     fn is_due(&self, op: &Op) -> bool {
-        let exists = |path| self.root.absolute(path).symlink_metadata().is_ok();
+        let exists = |path| self.root.has(path);
         match op {
             Op::Set {
                 path, before: None, ..

@@ -29,6 +29,17 @@ pub struct Authorship {
     pub notes: Option<String>,
 }
 
+impl Authorship {
+    /// What it leaves out is taken from `other`.
+    pub fn or(self, other: &Self) -> Self {
+        Self {
+            model: self.model.or_else(|| other.model.clone()),
+            prompt: self.prompt.or_else(|| other.prompt.clone()),
+            notes: self.notes.or_else(|| other.notes.clone()),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Summary {
     pub description: String,

@@ -30,6 +30,8 @@ pub struct Done {
     /// Of an updated node, from its sidecar.
     pub version: Option<usize>,
     pub(crate) tool: &'static str,
+    /// The ID of the node that it is about, as it was before.
+    subject: String,
     /// For the history.
     pub(crate) description: String,
     pub(crate) touches: Vec<Touch>,
@@ -139,9 +141,8 @@ impl View<'_> {
 }
 
 impl Done {
-    /// Until now, `description` holds the ID of the node that the operation was about.
     fn describe(&mut self, operation: &Operation) {
-        let (old, new) = (&self.description, self.outcome.id.as_deref().unwrap_or(""));
+        let (old, new) = (&self.subject, self.outcome.id.as_deref().unwrap_or(""));
         (self.tool, self.description) = match operation {
             Operation::Insert { .. } | Operation::Create { .. } => {
                 ("insert", format!("insert {new}"))
@@ -252,7 +253,7 @@ impl<'o> Planner<'_, 'o> {
                 format!("{id} is a blank or comment line. {advice}"),
             ));
         }
-        self.results[self.operation].description = target.id();
+        self.results[self.operation].subject = target.id();
         let Some(expected) = expected_hash else {
             return self.view.refuse_unseen_change(&target).map(|()| target);
         };

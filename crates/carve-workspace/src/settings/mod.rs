@@ -127,10 +127,7 @@ impl Settings {
             .or(pointer.map(|(_, path)| path.get_ref().clone()))
             .or_else(from_environment)
             .unwrap_or_else(|| ".".into());
-        let real = dunce::canonicalize(&path).map_err(|cause| Error::NoWorkspace {
-            path: path.display().to_string(),
-            cause,
-        })?;
+        let real = real_path(&path)?;
         if let Some((file, key)) = pointer
             && !dunce::canonicalize(".")
                 .is_ok_and(|here| real.strip_prefix(here).is_ok_and(is_plain))
@@ -231,12 +228,16 @@ impl Settings {
     }
 }
 
+fn real_path(workspace: &Path) -> Result<PathBuf> {
+    dunce::canonicalize(workspace).map_err(|cause| Error::NoWorkspace {
+        path: workspace.display().to_string(),
+        cause,
+    })
+}
+
 /// Trusts the settings for `path`, as they are now. Returns their path and text.
 pub fn trust(path: &Path) -> Result<(PathBuf, String)> {
-    let real = dunce::canonicalize(path).map_err(|cause| Error::NoWorkspace {
-        path: path.display().to_string(),
-        cause,
-    })?;
+    let real = real_path(path)?;
     let file = Settings::nearest(&real)?.ok_or_else(|| {
         Error::invalid(
             "path",
