@@ -7,6 +7,7 @@
 mod advice;
 mod arguments;
 mod custom;
+mod editor;
 mod failure;
 mod history;
 mod page;
@@ -21,36 +22,12 @@ mod write;
 pub use carve_syntax::DEEP_STACK;
 pub use carve_workspace::{Policy, Setup, Task};
 pub use custom::{CUSTOM_PREFIX, CUSTOM_ROUTE};
+pub use editor::TOOLS;
 pub use failure::{Code, Failure};
 pub use reply::Reply;
 pub use schema::Schema;
 pub use tool::{Effect, Route, Tool};
 pub use toolbox::{Options, Toolbox, trust};
-
-/// Every tool, in the order in which they are listed.
-pub static TOOLS: &[Tool] = &[
-    Tool::of::<read::Subtree>(),
-    Tool::of::<read::Ancestors>(),
-    Tool::of::<read::Inspect>(),
-    Tool::of::<read::Search>(),
-    Tool::of::<read::FindReferences>(),
-    Tool::of::<read::ErrorLocate>(),
-    Tool::of::<read::TsQuery>(),
-    Tool::of::<write::Insert>(),
-    Tool::of::<write::Update>(),
-    Tool::of::<write::Delete>(),
-    Tool::of::<write::Move>(),
-    Tool::of::<write::Batch>(),
-    Tool::of::<project::Import>(),
-    Tool::of::<project::Serialize>(),
-    Tool::of::<history::Undo>(),
-    Tool::of::<history::Redo>(),
-    Tool::of::<history::Checkpoint>(),
-    Tool::of::<history::History>(),
-    Tool::of::<read::Validate>(),
-    Tool::of::<project::Status>(),
-    Tool::of::<project::Guide>(),
-];
 
 /// What an MCP client tells its model about this server.
 pub const INSTRUCTIONS: &str = "\
