@@ -3,6 +3,7 @@
 mod dedent;
 mod replay;
 mod tally;
+mod verdicts;
 mod write_back;
 
 use std::path::{Path, PathBuf};
@@ -31,7 +32,8 @@ enum Survey {
         /// Try every definition, and one in this many other nodes
         #[arg(long, default_value_t = 10)]
         sample: usize,
-        /// Also insert a copy of each sampled node beside it, and delete the copy
+        /// Also insert a copy of each sampled node beside it and delete the copy, and make a
+        /// harmless and a harmful change to each sampled definition
         #[arg(long)]
         copies: bool,
     },

@@ -4,6 +4,7 @@ use carve_syntax::{Document, Edit, Edited, Node, Place, Role, Side};
 
 use crate::dedent::with_margin;
 use crate::tally::{Tally, expect_text};
+use crate::verdicts;
 
 pub fn survey(document: &Document, sample: usize, copies: bool, tally: &Tally) {
     let root = document.root();
@@ -53,11 +54,10 @@ pub fn survey(document: &Document, sample: usize, copies: bool, tally: &Tally) {
                 );
             }
         }
-        if copies
-            && index % sample == 0
-            && errors.is_empty()
-            && !matches!(node.role(), Role::Clause | Role::Text)
-        {
+        if copies && index % sample == 0 {
+            verdicts::survey(node, tally);
+        }
+        if copies && index % sample == 0 && !matches!(node.role(), Role::Clause | Role::Text) {
             for (check, side) in [
                 ("copy before it, then delete", Side::Before),
                 ("copy after it, then delete", Side::After),

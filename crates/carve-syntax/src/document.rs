@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::check::{self, Problem};
 use crate::edit::Both;
-use crate::id::Suffix;
+use crate::id::Mark;
 use crate::language::{Language, Role};
 use crate::limit::{FILE_LIMIT, Limit};
 use crate::lines::{self, LineIndex, Point};
@@ -25,7 +25,7 @@ pub struct Document {
     lines: OnceLock<LineIndex>,
     pub(crate) problems: OnceLock<Vec<Problem>>,
     /// By entry: of the unnamed nodes, and of the named.
-    pub(crate) suffixes: [OnceLock<Vec<Suffix>>; 2],
+    pub(crate) marks: [OnceLock<Vec<Mark>>; 2],
 }
 
 impl Document {
@@ -69,7 +69,7 @@ impl Document {
             language,
             syntax: Mutex::new(Some(Arc::new(syntax))),
             lines: OnceLock::new(),
-            suffixes: Default::default(),
+            marks: Default::default(),
         })
     }
 

@@ -242,7 +242,12 @@ impl Syntax {
         let comment = self
             .path_to(offset)
             .find(|(layer, node)| layer.rules.rule(*node).comment);
-        comment.map(|(_, node)| node.byte_range())
+        // Some grammars count the line break after a comment as part of it.
+        let (layer, node) = comment?;
+        let ends_with_break =
+            node.end_position().column == 0 && node.end_byte() > layer.range.start;
+        Some(node.start_byte()..node.end_byte() - usize::from(ends_with_break))
+            .filter(|comment| comment.contains(&offset))
     }
 
     /// Whether the blank lines after the code that ends at `end` are data, as after YAML's `|+`.

@@ -63,7 +63,11 @@ impl<'d> Node<'d> {
     pub fn name_range(self) -> Option<Range<usize>> {
         let name = self.name()?;
         let (text, head) = (self.document.text(), self.head());
-        let header = &text[head..self.header_end().max(head)];
+        let searched = match self.entry().name_start {
+            Some(start) => start as usize..start as usize + name.len(),
+            None => head..self.header_end().max(head),
+        };
+        let (head, header) = (searched.start, &text[searched]);
         let mut written = header
             .match_indices(name)
             .map(|(at, _)| head + at..head + at + name.len());

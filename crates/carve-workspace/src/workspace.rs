@@ -1,10 +1,12 @@
 //! What lasts from one call to the next.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use carve_syntax::Language;
+use carve_syntax::{Language, Source};
 
 use crate::cache::Cache;
 use crate::error::{Error, Result};
@@ -58,9 +60,23 @@ impl Workspace {
         &self.settings
     }
 
-    /// The language of a file, going by its name. A template that is named `.html` counts as HTML.
+    /// The language of a file, going by its name or its shebang. A template that is named `.html`
+    /// counts as HTML, and a header as C.
     pub fn language(&self, path: &WorkspacePath) -> &'static Language {
-        self.settings.languages.of_file(path.as_str(), "")
+        let start = Language::depends_on_shebang(path.as_str()).then(|| self.start_of(path));
+        let start = start.flatten().unwrap_or_default();
+        self.settings.languages.of_file(path.as_str(), &start)
+    }
+
+    /// Enough of a file's text to hold a shebang.
+    fn start_of(&self, path: &WorkspacePath) -> Option<String> {
+        const LENGTH: u64 = 256;
+        let real = self.root.absolute(&self.root.readable(path).ok()?);
+        // Opening a pipe would wait for a writer.
+        let file = real.is_file().then(|| File::open(real).ok())??;
+        let mut bytes = Vec::new();
+        file.take(LENGTH).read_to_end(&mut bytes).ok()?;
+        Some(Source::decode(&bytes).ok()?.text().to_owned())
     }
 
     pub fn languages(&self) -> impl Iterator<Item = &'static Language> {

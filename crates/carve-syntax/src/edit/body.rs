@@ -41,6 +41,11 @@ impl<'d> Node<'d> {
                 .is_some_and(|it| it.container().shape == Shape::Flat)
     }
 
+    /// Whether its indentation says nothing about that of the members beside it.
+    pub(super) fn is_outdented(self) -> bool {
+        self.language().outdented.contains(&self.kind())
+    }
+
     /// The indentation that its lines are relative to.
     pub(super) fn indent(self) -> String {
         let (text, start) = (self.document.text(), self.range().start);
@@ -55,11 +60,12 @@ impl<'d> Node<'d> {
 
     /// One level of indentation as the file has it, as near to this node as the file shows one.
     pub(super) fn indent_unit(self) -> Option<&'d str> {
-        self.language().indent?;
+        // Tabs are no matter of taste in a language that has them by default.
+        let tab = Some(self.language().indent?).filter(|it| *it == "\t");
         let document = self.document;
         let near = self.ancestors().filter_map(Node::body);
         let all = (0..document.outline.bodies.len() as u32).map(|index| Body { document, index });
-        near.chain(all).find_map(Body::step)
+        near.chain(all).find_map(Body::step).or(tab)
     }
 }
 
@@ -78,6 +84,15 @@ impl<'d> Body<'d> {
 
     pub fn owner(self) -> Node<'d> {
         self.document.node(self.entry().owner)
+    }
+
+    /// The second run of its owner's members, like the methods after an enum's constants.
+    pub fn sequel(self) -> Option<Self> {
+        let then = self.container().then?;
+        let later = self.index..self.document.outline.bodies.len() as u32;
+        later
+            .map(|index| Self { index, ..self })
+            .find(|it| it.owner() == self.owner() && it.container().open == then.open)
     }
 
     fn is_embedded(self) -> bool {
@@ -137,12 +152,14 @@ impl<'d> Body<'d> {
     pub fn first_on_own_line(self) -> Option<Node<'d>> {
         let hangs = self.container().shape == Shape::Hanging;
         self.members()
+            .filter(|member| !member.is_outdented())
             .find(|member| hangs || lines::starts_line(self.document.text(), member.range().start))
     }
 
     /// How much further its members are indented than its owner.
     pub fn step(self) -> Option<&'d str> {
-        let (text, first) = (self.document.text(), self.member(0)?.range().start);
+        let first = self.members().find(|member| !member.is_outdented())?;
+        let (text, first) = (self.document.text(), first.range().start);
         let inner = lines::starts_line(text, first).then(|| lines::indent_at(text, first))?;
         let outer = self
             .owner()

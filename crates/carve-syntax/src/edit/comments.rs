@@ -49,6 +49,11 @@ const DIRECTIVE_MARKS: &[&str] = &[
     "flake8:",
     "mypy:",
     "ruff:",
+    "frozen_string_literal",
+    "# typed:",
+    "swift-tools-version",
+    "<reference ",
+    "@file",
 ];
 
 /// What follows a node and goes with it.
@@ -73,7 +78,14 @@ impl Node<'_> {
                 .checked_sub(1)
                 .and_then(|last| syntax.comment_at(last));
             let is_attached = |comment: &Range<usize>| {
-                lines::blank_lines(text, above, start) == 0
+                let starts_with = |marks: &[&str]| {
+                    marks
+                        .iter()
+                        .any(|mark| text[comment.clone()].starts_with(mark))
+                };
+                let language = self.language();
+                (lines::blank_lines(text, above, start) == 0 || starts_with(language.bound_comments))
+                    && !starts_with(language.free_comments)
                     && lines::starts_line(text, comment.start)
                     // One that is indented further ends the block above.
                     && self.document.node_around(comment.clone()).contains(self)
@@ -127,7 +139,7 @@ impl Node<'_> {
                 Separator::Semicolon if is_on_line && next < body.inside().end => {
                     text[next..].starts_with(';').then_some(next)
                 }
-                Separator::Semicolon | Separator::Line => None,
+                _ => None,
             });
         let end = separator
             .filter(|_| is_on_line)

@@ -187,11 +187,22 @@ impl Slot<'_> {
             let above = lines[at - 1].content.strip_suffix('\\');
             let continues_word =
                 above.is_some_and(|it| !it.is_empty() && !it.ends_with(lines::is_indent));
-            if continues_word && lines[at].is_code() && lines[at].indent.is_empty() {
+            let stays_at_margin = || continues_word || self.is_directive_at_margin(&lines[at]);
+            if lines[at].is_code() && lines[at].indent.is_empty() && stays_at_margin() {
                 lines[at].interior = Interior::Verbatim;
             }
         }
         Ok(all_moved)
+    }
+
+    /// Whether a line like `#ifdef`, which the snippet has at column 0, is to stay there.
+    fn is_directive_at_margin(&self, line: &Line) -> bool {
+        let directives = self.frame.language.directives;
+        let was_indented = || {
+            let mut old = self.old.split('\n');
+            old.any(|old| old.strip_prefix(&self.indent) == Some(line.content))
+        };
+        directives.iter().any(|it| line.content.starts_with(it)) && !was_indented()
     }
 
     /// The least indentation that a line in this place can have.

@@ -134,6 +134,15 @@ impl Fitted {
             + usize::from(self.confuses_grammar())
     }
 
+    /// Whether it parses as members of the sort that `body` has.
+    pub fn is_all_in(&self, body: Body) -> bool {
+        let fits = |node: &Node| {
+            node.membership()
+                .is_some_and(|(own, _)| own.container().open == body.container().open)
+        };
+        !self.confuses_grammar() && self.nodes().iter().all(fits)
+    }
+
     /// Whether it closes the body that it is for, and opens another to make up for that.
     fn breaks_out(&self) -> bool {
         let bodies = self.parsed.outline.bodies.iter();
@@ -147,7 +156,7 @@ impl Fitted {
         }) && self.errors() == 0
     }
 
-    /// Its text without a comma of its own, and if `terminate`, with the `;` that it may need.
+    /// Its text without a comma of its own, and if `terminate`, with the terminator that it may need.
     pub fn as_members_of(&self, body: Body, terminate: bool) -> Result<MemberText, EditError> {
         let (code, comments) = self.text.split_at(self.code_end());
         let nodes = self.nodes();
@@ -181,9 +190,10 @@ impl Fitted {
             .filter(|_| body.container().has_commas())
             .unwrap_or(code)
             .to_owned();
-        if terminate && nodes.last().is_some_and(|last| last.lacks_terminator()) {
-            code.push(';');
-        }
+        let last = nodes
+            .last()
+            .filter(|_| terminate && !code.ends_with([';', ',']));
+        code.extend(last.and_then(|last| body.missing_terminator(*last)));
         Ok(MemberText {
             code,
             comments: comments.to_owned(),
@@ -201,11 +211,5 @@ impl MemberText {
     pub fn with(&self, separator: &str) -> String {
         let separator = if self.code.is_empty() { "" } else { separator };
         format!("{}{separator}{}", self.code, self.comments)
-    }
-}
-
-impl Node<'_> {
-    pub(super) fn lacks_terminator(self) -> bool {
-        self.language().terminated.contains(&self.kind()) && !self.source().ends_with(';')
     }
 }

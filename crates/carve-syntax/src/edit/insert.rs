@@ -7,6 +7,7 @@
 //!                          }
 //! ```
 
+use super::body::Body;
 use super::fit::{self, Origin, Slot};
 use super::fitted::Fitted;
 use super::frame::Frame;
@@ -22,8 +23,13 @@ use crate::splice::Splice;
 impl<'d> Place<'d> {
     /// The gap that it names, before the snippet has its say.
     pub(super) fn gap(self) -> Result<Gap<'d>, EditError> {
+        self.gap_in(self.node.body())
+    }
+
+    /// `inside` is the body that `start` and `end` are of.
+    fn gap_in(self, inside: Option<Body<'d>>) -> Result<Gap<'d>, EditError> {
         let Self { side, node } = self;
-        let inside = || node.body().ok_or_else(|| EditError::NoBody(node.id()));
+        let inside = || inside.ok_or_else(|| EditError::NoBody(node.id()));
         let beside = || {
             node.membership()
                 .ok_or_else(|| EditError::NoSiblings(node.id()))
@@ -69,7 +75,15 @@ pub(super) struct Insertion {
 }
 
 pub(super) fn plan(place: Place, snippet: &str, origin: Origin) -> Result<Insertion, EditError> {
-    let mut gap = place.gap()?;
+    plan_at(place, place.gap()?, snippet, origin)
+}
+
+fn plan_at(
+    place: Place,
+    mut gap: Gap,
+    snippet: &str,
+    origin: Origin,
+) -> Result<Insertion, EditError> {
     let (body, text) = (gap.body, gap.body.document.text());
     let snippet = Some(fit::trim(snippet))
         .filter(|it| !it.is_empty())
@@ -93,7 +107,7 @@ pub(super) fn plan(place: Place, snippet: &str, origin: Origin) -> Result<Insert
     };
     // In a template, the members of one body are indented by tags that are only text to it.
     let own_indent = neighbour
-        .filter(|it| lines::starts_line(text, it.range().start))
+        .filter(|it| lines::starts_line(text, it.range().start) && !it.is_outdented())
         .map(Node::indent);
     // A block of prose that took the indentation of a code block would become code itself.
     let indent = match (body.container().member, origin) {
@@ -113,6 +127,9 @@ pub(super) fn plan(place: Place, snippet: &str, origin: Origin) -> Result<Insert
         );
     }
     if matches!(place.side, Side::Start | Side::End) {
+        if let Some(sequel) = body.sequel().filter(|_| !fitted.is_all_in(body)) {
+            return plan_at(place, place.gap_in(Some(sequel))?, snippet, origin);
+        }
         gap = keep_sections_last(gap, &fitted);
     }
 

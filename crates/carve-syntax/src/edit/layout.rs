@@ -67,17 +67,21 @@ impl<'a> Layout<'a> {
                 .separator
                 .is_none_or(|comma| comma >= at)
                 .then_some(","),
-            false => above.lacks_terminator().then_some(";"),
+            false => self.gap.body.missing_terminator(above),
         };
         Some(Splice::insert(above.range().end, separator?))
     }
 
     /// The new members, with a comma if the one before them has one or others follow.
-    fn own_text(&self, at: usize) -> String {
+    fn own_text(&self, at: usize, ends_line: bool) -> String {
         let container = self.gap.body.container();
         let wants_comma = match self.gap.neighbours() {
             (Some(_), _) => self.separator_for_above(at).is_none(),
-            (None, below) => below.is_some() || container.separator == Separator::TupleComma,
+            (None, below) => {
+                below.is_some()
+                    || container.separator == Separator::TupleComma
+                    || container.trailing_comma && ends_line
+            }
         };
         self.member.with(if container.has_commas() && wants_comma {
             ","
@@ -208,7 +212,7 @@ impl<'a> Layout<'a> {
         Placed {
             range: at..at,
             lead,
-            own: self.own_text(at),
+            own: self.own_text(at, true),
             trail,
             repeatable,
         }
@@ -270,7 +274,7 @@ impl<'a> Layout<'a> {
             {
                 let at = below.range().start;
                 let own = if own_semicolon.is_empty() {
-                    self.own_text(at)
+                    self.own_text(at, false)
                 } else {
                     self.member.with(own_semicolon)
                 };
@@ -286,7 +290,12 @@ impl<'a> Layout<'a> {
                     "",
                 )
             }
-            (None, _) => (body.inside().start, String::new(), self.own_text(0), ""),
+            (None, _) => (
+                body.inside().start,
+                String::new(),
+                self.own_text(0, false),
+                "",
+            ),
         };
         let trail = if self.ends_in_line_comment {
             format!("\n{}", self.indent)

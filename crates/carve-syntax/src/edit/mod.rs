@@ -15,6 +15,7 @@ mod replace;
 mod round;
 mod schedule;
 mod spacing;
+mod terminator;
 mod update;
 mod verify;
 

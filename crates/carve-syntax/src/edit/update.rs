@@ -72,7 +72,7 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
         }
     }
 
-    let mut member = fitted.as_members_of(body, !node.lacks_terminator())?;
+    let mut member = fitted.as_members_of(body, body.missing_terminator(node).is_none())?;
     let kept = keep_leads(node, &fitted, &mut member.code);
     let mut range = node.range();
     if fitted.starts_with_comment() {
@@ -193,7 +193,7 @@ fn keep_leads(old: Node, fitted: &Fitted, code: &mut String) -> Kept {
     let kept = Kept {
         decorators: !decorators.is_empty()
             && new.entry().decorators.range().is_empty()
-            && new.role() != Role::Variable,
+            && (new.role() != Role::Variable || old.role() == Role::Variable),
         export: !export.is_empty() && new.entry().export.range().is_empty(),
     };
     let [inner, outer] = match export.is_empty() || decorators.start < export.start {

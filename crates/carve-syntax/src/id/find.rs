@@ -2,7 +2,7 @@
 
 use super::{SEPARATOR, Suffix, position};
 use crate::document::Document;
-use crate::language::{Role, Shape};
+use crate::language::{Home, Role, Shape};
 use crate::node::Node;
 
 const CANDIDATES: usize = 6;
@@ -55,23 +55,16 @@ impl Document {
 impl<'d> Node<'d> {
     /// The node at `path` below this one.
     pub fn find(self, path: &str) -> Result<Self, LookupError> {
-        let mut search = Search::default();
-        search.below(self, path, false);
+        let search = Search::run(self, path);
+        if let Some(node) = search.settled(self, path) {
+            return Ok(node);
+        }
         let ids =
             |nodes: &[Self], most: usize| nodes.iter().take(most).map(|node| node.id()).collect();
         let found: Vec<_> = search.found.iter().map(|(node, _)| *node).collect();
-        match search.found[..] {
-            [(node, false)] => Ok(node),
-            [_, ..] => {
-                let spelled_out = format!("{}{SEPARATOR}{path}", self.id());
-                match found.iter().find(|node| node.id() == spelled_out) {
-                    Some(&node) => Ok(node),
-                    None if search.by_suffix_twice => {
-                        Err(LookupError::Stale(ids(&found, NAMESAKES)))
-                    }
-                    None => Err(LookupError::Ambiguous(ids(&found, NAMESAKES))),
-                }
-            }
+        match found[..] {
+            [_, ..] if search.by_suffix_twice => Err(LookupError::Stale(ids(&found, NAMESAKES))),
+            [_, ..] => Err(LookupError::Ambiguous(ids(&found, NAMESAKES))),
             [] => match (self.find_by_position(path), search.outdated) {
                 (Some(node), _) => Ok(node),
                 (None, Some(others)) => Err(LookupError::Stale(ids(&others, CANDIDATES))),
@@ -87,12 +80,7 @@ impl<'d> Node<'d> {
 
     /// Like `find`, without the cost of saying why there is none.
     pub(super) fn find_only(self, path: &str) -> Option<Self> {
-        let mut search = Search::default();
-        search.below(self, path, false);
-        match search.found[..] {
-            [(node, false)] => Some(node),
-            _ => None,
-        }
+        Search::run(self, path).settled(self, path)
     }
 
     fn find_by_position(self, path: &str) -> Option<Self> {
@@ -123,10 +111,42 @@ struct Search<'d> {
 }
 
 impl<'d> Search<'d> {
+    fn run(start: Node<'d>, path: &str) -> Self {
+        let mut search = Self::default();
+        search.below(start, path, false);
+        if search.found.is_empty() && start.parent().is_none() {
+            let types = start.descendants().filter(|it| it.is_type_in_namespace());
+            search.among(types, path, false);
+        }
+        search
+    }
+
+    /// The one node that `path` means, if there is one.
+    fn settled(&self, start: Node, path: &str) -> Option<Node<'d>> {
+        match self.found[..] {
+            [(node, false)] => Some(node),
+            [(a, false), (b, false)] if a.is_forward() != b.is_forward() => {
+                Some(if a.is_forward() { b } else { a })
+            }
+            _ => {
+                let spelled_out = format!("{}{SEPARATOR}{path}", start.id());
+                let mut found = self.found.iter().map(|(node, _)| *node);
+                found.find(|node| node.id() == spelled_out)
+            }
+        }
+    }
+
     fn below(&mut self, scope: Node<'d>, path: &str, shared: bool) {
         let before = self.found.len();
-        self.by_name(scope.members(), path, shared);
+        self.among(scope.members(), path, shared);
         self.by_suffix(scope, path, shared);
+        if self.found.len() == before {
+            for node in scope.members() {
+                if let Some(rest) = node.alias().and_then(|alias| path.strip_prefix(alias)) {
+                    self.arrive(node, rest, shared || node.shares_name());
+                }
+            }
+        }
         if self.found.len() == before {
             let further_down = |node: &Node| node.entry().unique && node.scope() != Some(scope);
             self.by_name(scope.descendants().filter(further_down), path, shared);
@@ -159,9 +179,21 @@ impl<'d> Search<'d> {
         }
     }
 
+    /// Follows `path` by the names of `nodes`, and through those that lend their members a path.
+    fn among(&mut self, nodes: impl Iterator<Item = Node<'d>> + Clone, path: &str, shared: bool) {
+        self.by_name(nodes.clone(), path, shared);
+        for block in nodes {
+            let past = |path, part| after_separator(block, after_part(block, part, path)?);
+            if let Some(rest) = block.lent_path().and_then(|mut it| it.try_fold(path, past)) {
+                self.below(block, rest, shared);
+            }
+        }
+    }
+
     fn by_name(&mut self, nodes: impl Iterator<Item = Node<'d>>, path: &str, shared: bool) {
         for (node, rest) in nodes.filter_map(|node| Some((node, after_name(node, path)?))) {
-            if rest.is_empty() || after_separator(node, rest).is_some() {
+            let goes_on = after_separator(node, rest).is_some() && *node.home() != Home::Shared;
+            if rest.is_empty() || goes_on {
                 self.arrive(node, rest, shared || node.shares_name());
             }
         }
@@ -177,7 +209,7 @@ impl<'d> Search<'d> {
             let is_one_word = !label.contains(SEPARATOR);
             let mut labelled: Vec<_> = scope
                 .members()
-                .filter(|node| node.label() == label)
+                .filter(|node| after_qualifier(*node, label) == Some(node.label()))
                 .collect();
             if is_one_word && !labelled.iter().any(|node| suffix.fits(*node)) {
                 let is_member = |part: &Node| {
@@ -222,12 +254,23 @@ fn after_separator<'p>(node: Node, path: &'p str) -> Option<&'p str> {
     path.strip_prefix(SEPARATOR).or_else(dot)
 }
 
-fn after_name<'p>(node: Node, path: &'p str) -> Option<&'p str> {
-    let name = node.name()?;
-    if !node.language().dotted_names {
-        return path.strip_prefix(name);
+fn after_qualifier<'p>(node: Node, path: &'p str) -> Option<&'p str> {
+    match node.qualifier() {
+        Some(qualifier) => after_separator(node, after_part(node, qualifier, path)?),
+        None => Some(path),
     }
-    let mut words = name.split('.');
+}
+
+fn after_name<'p>(node: Node, path: &'p str) -> Option<&'p str> {
+    after_part(node, node.name()?, after_qualifier(node, path)?)
+}
+
+/// What is left of `path` after `part`, which is a name of `node` or of what it belongs to.
+fn after_part<'p>(node: Node, part: &str, path: &'p str) -> Option<&'p str> {
+    if !node.language().dotted_names {
+        return path.strip_prefix(part);
+    }
+    let mut words = part.split('.');
     let first = path.strip_prefix(words.next()?)?;
     words.try_fold(first, |rest, word| {
         after_separator(node, rest)?.strip_prefix(word)

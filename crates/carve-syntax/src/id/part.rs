@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::place::Place;
 use super::suffix::{self, Suffix};
 use crate::document::Document;
 use crate::node::Node;
@@ -51,7 +52,8 @@ impl Document {
                 true
             });
         }
-        let suffixes = suffix::assign(&parts);
+        let places = Vec::from_iter(parts.iter().copied().map(Place::of_unnamed));
+        let suffixes = suffix::assign(&parts, &places);
         for (node, suffix) in parts.iter_mut().zip(suffixes) {
             node.part = node.part.map(|part| Part { suffix, ..part });
         }

@@ -6,12 +6,13 @@ use std::hash::Hash;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::SEPARATOR;
+use super::place::Place;
 use crate::node::Node;
 
 /// Each node gets the first form that is its own. The earlier forms outlast more edits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Suffix {
+    #[default]
     None,
     /// Six digits, from its header with white space ignored.
     Header(u32),
@@ -60,7 +61,10 @@ impl fmt::Display for Suffix {
 
 /// Parts, named nodes and unnamed ones get their suffixes apart, so their hashes must differ.
 fn seed(node: Node) -> u64 {
-    u64::from(node.part.is_some()) + 2 * u64::from(node.name().is_some())
+    let sort = u64::from(node.part.is_some()) + 2 * u64::from(node.name().is_some());
+    // Two traits may give a type methods with one header. Their blocks tell them apart.
+    let block = node.parent().filter(|it| it.extended_type().is_some());
+    block.map_or(sort, |it| xxh3_64_with_seed(it.label().as_bytes(), sort))
 }
 
 fn by_header(node: Node) -> Suffix {
@@ -77,34 +81,23 @@ fn by_text(node: Node) -> Suffix {
 }
 
 /// The suffixes of `nodes`, among which are all that could clash with one another.
-pub(super) fn assign(nodes: &[Node]) -> Vec<Suffix> {
-    let places: Vec<_> = nodes
-        .iter()
-        .map(|node| (node.scope().map_or(0, |scope| scope.index), node.label()))
-        .collect();
+pub(super) fn assign(nodes: &[Node], places: &[Place]) -> Vec<Suffix> {
     let mut suffixes = vec![Suffix::None; nodes.len()];
-
-    let (named, unnamed): (Vec<_>, Vec<_>) =
-        (0..nodes.len()).partition(|&at| nodes[at].name().is_some());
-    let mut unsettled = clashing(&named, |at| places[at]);
-    unsettled.extend(named.iter().filter(|&&at| reads_as_path(nodes[at])));
-    unsettled.extend(unnamed);
-    unsettled.sort_unstable();
-    unsettled.dedup();
+    let mut unsettled = Vec::from_iter((0..nodes.len()).filter(|&at| places[at].needs_suffix));
     for form in [by_header, by_text] {
         unsettled
             .iter()
             .for_each(|&at| suffixes[at] = form(nodes[at]));
-        unsettled = clashing(&unsettled, |at| (places[at], suffixes[at]));
+        unsettled = clashing(&unsettled, |at| (places[at].key, suffixes[at]));
     }
 
     let mut scope_hashes = HashMap::new();
     let mut seen = HashMap::new();
     for at in unsettled {
-        let (node, place) = (nodes[at], places[at]);
-        let scope = node.document.node(place.0);
+        let (node, place) = (nodes[at], places[at].key);
+        let scope = node.scope().unwrap_or(node.document.root());
         let scope_hash = *scope_hashes
-            .entry(place.0)
+            .entry(scope.index)
             .or_insert_with(|| xxh3_64(scope.source().as_bytes()));
         let hash =
             (xxh3_64_with_seed(node.source().as_bytes(), scope_hash ^ seed(node)) >> 40) as u32;
@@ -130,26 +123,4 @@ fn clashing<K: Hash + Eq>(among: &[usize], key: impl Fn(usize) -> K) -> Vec<usiz
         .zip(clashes)
         .filter_map(|(&at, clashes)| clashes.then_some(at))
         .collect()
-}
-
-/// Whether a name like `a::b` also spells the way to another node.
-fn reads_as_path(node: Node) -> bool {
-    fn spells(scope: Node, path: &str, except: Node) -> bool {
-        scope
-            .members()
-            .filter(|member| *member != except)
-            .any(
-                |member| match member.name().and_then(|name| path.strip_prefix(name)) {
-                    Some("") => true,
-                    Some(rest) => rest
-                        .strip_prefix(SEPARATOR)
-                        .is_some_and(|rest| spells(member, rest, except)),
-                    None => false,
-                },
-            )
-    }
-    node.label().contains(SEPARATOR)
-        && node
-            .scope()
-            .is_some_and(|scope| spells(scope, node.label(), node))
 }

@@ -10,6 +10,7 @@ static GRAMMAR: Grammar = Grammar::new(tree_sitter_bash::LANGUAGE);
 pub(super) static LANGUAGE: Language = Language {
     name: "bash",
     extensions: &["sh", "bash"],
+    interpreters: &["sh", "bash", "dash", "ash", "ksh"],
     grammar: Some(&GRAMMAR),
     definitions: &[
         Definition::new(&["function_definition"], Role::Function),

@@ -36,6 +36,7 @@ pub(super) static LANGUAGE: Language = JSON;
 
 pub(super) static WITH_COMMENTS: Language = Language {
     name: "jsonc",
+    family: Some("json"),
     extensions: &["jsonc"],
     claims: |path, _| allows_comments(path),
     check: Check::Strict(check_with_comments),

@@ -3,18 +3,29 @@
 mod bash;
 mod css;
 mod foreign;
+#[cfg(feature = "go")]
+mod go;
 mod html;
+#[cfg(feature = "java")]
+mod java;
 mod javascript;
 mod jinja;
 mod json;
 mod markdown;
 mod python;
+mod read;
+#[cfg(feature = "rust")]
+mod rust;
+mod shebang;
 mod table;
 mod toml;
+#[cfg(feature = "typescript")]
+mod typescript;
 mod yaml;
 
 use std::path::Path;
 
+pub(crate) use read::*;
 pub(crate) use table::*;
 pub use table::{Language, Role};
 
@@ -31,6 +42,18 @@ static ALL: &[&Language] = &[
     &toml::LANGUAGE,
     &yaml::LANGUAGE,
     &bash::LANGUAGE,
+    #[cfg(feature = "typescript")]
+    &typescript::DECLARATIONS,
+    #[cfg(feature = "typescript")]
+    &typescript::LANGUAGE,
+    #[cfg(feature = "typescript")]
+    &typescript::WITH_JSX,
+    #[cfg(feature = "rust")]
+    &rust::LANGUAGE,
+    #[cfg(feature = "go")]
+    &go::LANGUAGE,
+    #[cfg(feature = "java")]
+    &java::LANGUAGE,
     &TEXT,
 ];
 
@@ -53,15 +76,26 @@ impl Language {
     }
 
     /// The language of the file at `path`, which uses `/`. Without its text, a template that is
-    /// named `.html` counts as HTML.
+    /// named `.html` counts as HTML, a header as C, and a script with no extension as plain text.
     pub fn of_file(path: &str, text: &str) -> &'static Self {
         let extension = Path::new(path)
             .extension()
             .and_then(|extension| extension.to_str());
         let by_extension = |language: &Self| extension.is_some_and(|it| language.has_extension(it));
-        let found =
-            Self::all().find(|language| by_extension(language) || (language.claims)(path, text));
-        found.unwrap_or(&TEXT)
+        let by_shebang = || {
+            let interpreter =
+                shebang::interpreter(text).filter(|_| Self::depends_on_shebang(path))?;
+            Self::all().find(|language| language.interpreters.contains(&interpreter))
+        };
+        Self::all()
+            .find(|language| by_extension(language) || (language.claims)(path, text))
+            .or_else(by_shebang)
+            .unwrap_or(&TEXT)
+    }
+
+    /// Whether only its first line can tell the language of the file at `path`.
+    pub fn depends_on_shebang(path: &str) -> bool {
+        Path::new(path).extension().is_none()
     }
 
     fn has_extension(&self, extension: &str) -> bool {
@@ -76,15 +110,7 @@ impl Language {
 
     /// Its own name, or that of the language of which it is a dialect.
     pub fn family(&self) -> &'static str {
-        let shares_grammar = |other: &&Self| {
-            self.grammar
-                .zip(other.grammar)
-                .is_some_and(|(a, b)| std::ptr::eq(a, b))
-        };
-        Self::all()
-            .filter(shares_grammar)
-            .last()
-            .map_or(self.name, |last| last.name)
+        self.family.unwrap_or(self.name)
     }
 
     /// False for plain text.

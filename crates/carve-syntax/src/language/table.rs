@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use tree_sitter::Node;
 use tree_sitter_language::LanguageFn;
 
+use super::read::{end_before, has_several, name_from};
 use crate::check::Problem;
 use crate::limit::Limit;
 
@@ -14,7 +15,11 @@ type Kinds = &'static [&'static str];
 /// Everything that shared code knows about one language.
 pub struct Language {
     pub(crate) name: &'static str,
+    /// The language of which it is a dialect.
+    pub(crate) family: Option<&'static str>,
     pub(crate) extensions: Kinds,
+    /// The programs that run it, as a shebang names them, without a version.
+    pub(crate) interpreters: Kinds,
     /// Takes a file, given its path and text, whatever its extension.
     pub(crate) claims: fn(&str, &str) -> bool,
     pub(crate) grammar: Option<&'static Grammar>,
@@ -27,9 +32,14 @@ pub struct Language {
     pub(crate) transparent: Kinds,
     /// Parts of a statement with a body of their own, like `else`.
     pub(crate) clauses: Kinds,
+    /// Kinds whose `else` is a bare token. It makes a clause of everything after it.
+    pub(crate) conditionals: Kinds,
     /// Kinds inside which a variable is local, and so has no name.
     pub(crate) functions: Kinds,
+    /// They may stand inside their definition or right before it.
     pub(crate) decorators: Kinds,
+    /// Kinds that hold a definition's decorators along with keywords like `public`.
+    pub(crate) modifiers: Kinds,
     pub(crate) export_keywords: Kinds,
     /// Tokens that belong to the member before them, though the grammar leaves them outside.
     pub(crate) absorbed: Kinds,
@@ -39,7 +49,15 @@ pub struct Language {
     pub(crate) terminates_with_brace: bool,
     /// How members start that must stay first, besides a lone string.
     pub(crate) prologue: Kinds,
+    /// Members that do not share the indentation of the others, like `public:`.
+    pub(crate) outdented: Kinds,
+    /// How a line starts that may stay at column 0 in indented code.
+    pub(crate) directives: Kinds,
     pub(crate) comments: Kinds,
+    /// How comments start that belong to the definition below, even across blank lines.
+    pub(crate) bound_comments: Kinds,
+    /// How comments start that never belong to the definition below.
+    pub(crate) free_comments: Kinds,
     /// The byte that starts every comment, if each ends with its line. It spares looking for one.
     pub(crate) comment_mark: Option<u8>,
     pub(crate) identifiers: Kinds,
@@ -68,6 +86,8 @@ pub struct Language {
     pub(crate) takes_blank_lines: fn(Node, &str) -> bool,
     /// Whether the grammar put what follows this node inside it, after its first child.
     pub(crate) swallows: fn(Node, &str) -> bool,
+    /// Where a member ends, if that is past its node, as with a here-document.
+    pub(crate) overhang: fn(Node, &str) -> Option<usize>,
     /// Code of another language inside this node, and the child that holds it.
     pub(crate) embedded: Option<Embedder>,
     /// Refuses text that would crash the grammar. `Ok(false)` if it can only be read as text.
@@ -86,7 +106,9 @@ type Embedder = for<'t> fn(Node<'t>, &str) -> Option<(&'static Language, Node<'t
 impl Language {
     pub(super) const BASE: Self = Self {
         name: "",
+        family: None,
         extensions: &[],
+        interpreters: &[],
         claims: |_, _| false,
         grammar: None,
         definitions: &[],
@@ -94,14 +116,20 @@ impl Language {
         wrappers: &[],
         transparent: &[],
         clauses: &[],
+        conditionals: &[],
         functions: &[],
         decorators: &[],
+        modifiers: &[],
         export_keywords: &[],
         absorbed: &[],
         terminated: &[],
         terminates_with_brace: false,
         prologue: &[],
+        outdented: &[],
+        directives: &[],
         comments: &["comment"],
+        bound_comments: &[],
+        free_comments: &[],
         comment_mark: None,
         identifiers: &[],
         strings: &[],
@@ -116,6 +144,7 @@ impl Language {
         name_within: None,
         takes_blank_lines: |_, _| false,
         swallows: |_, _| false,
+        overhang: |_, _| None,
         embedded: None,
         screen: |_| Ok(true),
         needs_final_newline: false,
@@ -134,6 +163,20 @@ impl Language {
         )
     }
 }
+
+/// The rows of `first` and then those of `second`, for a language that builds on another.
+macro_rules! joined {
+    ($first:expr, $second:expr $(,)?) => {
+        &const {
+            let mut rows = [$first[0]; $first.len() + $second.len()];
+            let (first, second) = rows.split_at_mut($first.len());
+            first.copy_from_slice($first);
+            second.copy_from_slice($second);
+            rows
+        }
+    };
+}
+pub(super) use joined;
 
 /// A grammar that is loaded on first use.
 pub(crate) struct Grammar {
@@ -161,8 +204,10 @@ pub(crate) struct Rule {
     pub wrapper: bool,
     pub transparent: bool,
     pub clause: bool,
+    pub conditional: bool,
     pub function: bool,
     pub decorator: bool,
+    pub modifiers: bool,
     pub comment: bool,
 }
 
@@ -184,6 +229,8 @@ impl Loaded {
                 wrapper: language.wrappers.contains(&kind),
                 transparent: language.transparent.contains(&kind),
                 clause: language.clauses.contains(&kind),
+                conditional: language.conditionals.contains(&kind),
+                modifiers: language.modifiers.contains(&kind),
                 function: language.functions.contains(&kind),
                 decorator: language.decorators.contains(&kind),
                 comment: language.comments.contains(&kind),
@@ -284,6 +331,7 @@ pub(crate) enum Naming<'t> {
 }
 
 /// Kinds of member that have a name or a role.
+#[derive(Clone, Copy)]
 pub(crate) struct Definition {
     pub kinds: Kinds,
     pub role: Role,
@@ -294,6 +342,51 @@ pub(crate) struct Definition {
     pub level: fn(Node) -> Option<usize>,
     /// Whether the name is unique in its file, so that an ID may leave out its ancestors.
     pub unique: bool,
+    /// Its role, for a kind that can have more than the one.
+    pub role_of: fn(Node) -> Option<Role>,
+    /// What its ID needs besides its name.
+    pub standing: fn(Node, &str) -> Option<Standing>,
+}
+
+/// How a definition is addressed, where that is not just by what surrounds it.
+#[derive(Debug, Default)]
+pub(crate) struct Standing {
+    /// The path of the type that it belongs to but stands outside of, like a Go receiver.
+    pub qualifier: Option<Box<str>>,
+    /// Another name that finds it.
+    pub alias: Option<Box<str>>,
+    pub home: Home,
+    /// Whether it only announces a definition, like a C prototype.
+    pub is_forward: bool,
+}
+
+/// Whose members the definitions inside a definition are.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) enum Home {
+    #[default]
+    Own,
+    /// Of every block with its name, as in a namespace.
+    Shared,
+    /// Of the type with this path, as in an `impl`.
+    Type(Box<str>),
+    /// Of the definition around it, as in a companion object.
+    Outer,
+}
+
+impl Standing {
+    pub fn qualified(qualifier: &str) -> Self {
+        Self {
+            qualifier: (!qualifier.is_empty()).then(|| qualifier.into()),
+            ..Self::default()
+        }
+    }
+
+    pub fn with_home(home: Home) -> Self {
+        Self {
+            home,
+            ..Self::default()
+        }
+    }
 }
 
 impl Definition {
@@ -306,6 +399,16 @@ impl Definition {
             value: |node| node.child_by_field_name("value"),
             level: |_| None,
             unique: false,
+            role_of: |_| None,
+            standing: |_, _| None,
+        }
+    }
+
+    /// A block that can be opened again under the same name.
+    pub const fn namespace(kinds: Kinds) -> Self {
+        Self {
+            standing: |_, _| Some(Standing::with_home(Home::Shared)),
+            ..Self::new(kinds, Role::Class)
         }
     }
 
@@ -318,12 +421,17 @@ impl Definition {
 }
 
 /// Kinds whose children, or a run of them, are members that can be inserted and deleted.
+#[derive(Clone, Copy)]
 pub(crate) struct Container {
     pub kinds: Kinds,
     /// The members follow the first child of one of these kinds. If empty, they start at once.
     pub open: Kinds,
+    /// The offset at which the opening ends, where no one kind marks it.
+    pub open_at: Option<fn(Node) -> Option<usize>>,
     /// They stop at a child of one of these kinds.
     pub until: Kinds,
+    /// The offset at which they stop, where no kind marks it.
+    pub until_at: Option<fn(Node) -> Option<usize>>,
     /// Children that extend the opening, like a YAML anchor.
     pub header: Kinds,
     /// If not empty, a node with any other member is no container.
@@ -337,6 +445,10 @@ pub(crate) struct Container {
     pub filler: Option<&'static str>,
     /// Whether an empty one gives its first member a line of its own.
     pub opens_up: bool,
+    /// Whether a last member on a line of its own has a comma, where no other shows it.
+    pub trailing_comma: bool,
+    /// A second run of members after this one, like the methods of an enum.
+    pub then: Option<&'static Container>,
     /// Gets the node, and whether it is the value of a named node.
     pub when: fn(Node, bool) -> bool,
 }
@@ -349,6 +461,10 @@ pub(crate) enum Separator {
     Comma,
     /// A comma, which a lone member needs too.
     TupleComma,
+    /// Each member ends in its own `;` or `,`, or in neither, as the others do.
+    Either,
+    /// Each member ends in its own comma, or in a block.
+    CommaOrBlock,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -367,7 +483,9 @@ impl Container {
     pub const WHOLE: Self = Self {
         kinds: &[],
         open: &[],
+        open_at: None,
         until: &[],
+        until_at: None,
         header: &[],
         only: &[],
         separator: Separator::Line,
@@ -376,6 +494,8 @@ impl Container {
         member: Role::Statement,
         filler: None,
         opens_up: true,
+        trailing_comma: false,
+        then: None,
         when: |_, _| true,
     };
 
@@ -403,41 +523,25 @@ impl Container {
         }
     }
 
+    /// The statements under a `case` label.
+    pub const fn case(kinds: Kinds) -> Self {
+        Self {
+            shape: Shape::Indented,
+            ..Self::between(kinds, &[":"], &[])
+        }
+    }
+
+    /// The names in `int a, b;`, which its `declarator` field holds. A lone one is the statement's.
+    pub const fn declarators(kinds: Kinds) -> Self {
+        Self {
+            open_at: Some(|node| end_before(node.child_by_field_name("declarator"))),
+            separator: Separator::Comma,
+            when: |node, _| has_several(node, "declarator"),
+            ..Self::between(kinds, &[], &[";"])
+        }
+    }
+
     pub fn has_commas(&self) -> bool {
         matches!(self.separator, Separator::Comma | Separator::TupleComma)
     }
-}
-
-pub(crate) fn text_of<'t>(node: Node, text: &'t str) -> &'t str {
-    text.get(node.byte_range()).unwrap_or("")
-}
-
-pub(super) fn name_from<'t>(node: Option<Node>, text: &'t str) -> Naming<'t> {
-    match node.map(|node| text_of(node, text)) {
-        Some(name) if !name.is_empty() => Naming::Name(name.into()),
-        _ => Naming::Nothing,
-    }
-}
-
-/// A key's name: its text without quotes, on one line.
-pub(super) fn key_from<'t>(node: Option<Node>, text: &'t str) -> Naming<'t> {
-    match node.map(|node| unquoted(text_of(node, text))) {
-        Some(key) if key.contains('\n') => Naming::Name(crate::lines::collapse(key).into()),
-        Some(key) if !key.is_empty() => Naming::Name(key.into()),
-        _ => Naming::Nothing,
-    }
-}
-
-/// An empty key keeps its quotes, so that it still has a name.
-pub(super) fn unquoted(key: &str) -> &str {
-    let inside = |quote| key.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"')
-        .or_else(|| inside('\''))
-        .filter(|inside| !inside.is_empty())
-        .unwrap_or(key)
-}
-
-pub(super) fn child_of_kind<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
-    node.children(&mut node.walk())
-        .find(|child| child.kind() == kind)
 }

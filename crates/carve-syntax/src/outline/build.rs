@@ -1,13 +1,21 @@
 //! Builds an outline from syntax trees, the same way for every language.
 
+use std::ops::Range;
+
 use tree_sitter::Node;
 
 use super::describe::{Description, describe, leads, own_range};
 use super::{BodyEntry, Entry, Outline, Span};
-use crate::language::{Container, Flow, Language, Naming, Role, Shape};
+use crate::language::{Container, Flow, Language, Naming, Role, Separator, Shape};
 use crate::limit::{Limit, NESTING_LIMIT};
 use crate::lines;
 use crate::syntax::{Layer, Syntax, with_deep_stack};
+
+/// The block of an `else` whose braces the grammar leaves among the children of its `if`.
+const AFTER_ELSE: Container = Container {
+    separator: Separator::Semicolon,
+    ..Container::braces(&["else"])
+};
 
 const UNDER_HEADING: Container = Container {
     member: Role::Paragraph,
@@ -25,6 +33,8 @@ impl Outline {
             language,
             word: None,
             named: false,
+            name_start: None,
+            standing: None,
             unique: false,
             role: Role::File,
             kind,
@@ -91,8 +101,27 @@ struct Heading<'t> {
     body: u32,
 }
 
-/// A child of a container, and where it really ends if the grammar has that wrong.
-type Child<'t> = (Node<'t>, Option<usize>);
+#[derive(Clone, Copy)]
+struct Child<'t> {
+    node: Node<'t>,
+    /// Where the decorators before it start.
+    start: Option<usize>,
+    /// Where it really ends, if the grammar put what follows inside it.
+    end: Option<usize>,
+}
+
+impl<'t> From<Node<'t>> for Child<'t> {
+    fn from(node: Node<'t>) -> Self {
+        let (start, end) = (None, None);
+        Self { node, start, end }
+    }
+}
+
+impl Child<'_> {
+    fn is_one_of(&self, kinds: &[&str]) -> bool {
+        !kinds.is_empty() && kinds.contains(&self.node.kind())
+    }
+}
 
 impl<'t> Builder<'t> {
     fn layer(&mut self, layer: &'t Layer, owner: u32) -> Result<(), Limit> {
@@ -132,9 +161,17 @@ impl<'t> Builder<'t> {
         }
         let is_named_value = is_value && self.entry(context.owner).named;
         if let Some(container) = rule.container.filter(|it| (it.when)(node, is_named_value))
-            && self.container(node, container, context)?
+            && self.container(
+                node,
+                &self.children(context.layer, node),
+                container,
+                context,
+            )?
         {
             return Ok(());
+        }
+        if rule.conditional {
+            return self.beside_body(node, &self.children(context.layer, node), context);
         }
         if !context.layer.language.nests_in_expressions && !node.has_error() {
             // Most statements end here, without a look at their children.
@@ -149,16 +186,57 @@ impl<'t> Builder<'t> {
             .try_for_each(|child| self.outside_body(child, context))
     }
 
+    /// Looks into children of `parent` that are not its members.
+    fn beside_body(
+        &mut self,
+        parent: Node<'t>,
+        children: &[Child<'t>],
+        context: Context<'t>,
+    ) -> Result<(), Limit> {
+        let is_conditional = context.layer.rules.rule(parent).conditional;
+        for (at, child) in children.iter().enumerate() {
+            if is_conditional && child.node.kind() == "else" {
+                return self.bare_else(parent, &children[at..], context);
+            }
+            self.outside_body(child.node, context)?;
+        }
+        Ok(())
+    }
+
+    /// Makes a clause of `children`, which start with the `else` of `parent`.
+    fn bare_else(
+        &mut self,
+        parent: Node<'t>,
+        children: &[Child<'t>],
+        mut context: Context<'t>,
+    ) -> Result<(), Limit> {
+        let keyword = children[0].node;
+        self.leave_clause(keyword, &mut context);
+        let range = keyword.start_byte()..own_range(context.layer, self.text, parent, false).end;
+        let description = Description::plain(keyword, Role::Clause);
+        context.owner = self.push(keyword, range, description, None, context)?;
+        context.distance = 0;
+        if !self.container(parent, &children[1..], &AFTER_ELSE, context)? {
+            let mut rest = children[1..].iter();
+            rest.try_for_each(|child| self.look_into(child.node, context))?;
+        }
+        Ok(())
+    }
+
+    /// The grammar nests `else if` ever deeper, but a reader sees one flat chain.
+    fn leave_clause(&mut self, next: Node, context: &mut Context) {
+        let outer = &mut self.outline.entries[context.owner as usize];
+        if outer.role == Role::Clause {
+            outer.span.end = lines::skip_space_back(self.text, next.start_byte()) as u32;
+            context.owner = outer.parent;
+        }
+    }
+
     fn outside_body(&mut self, node: Node<'t>, mut context: Context<'t>) -> Result<(), Limit> {
         if context.layer.rules.rule(node).clause {
-            // The grammar nests `else if` ever deeper, but a reader sees one flat chain.
-            let outer = &mut self.outline.entries[context.owner as usize];
-            if outer.role == Role::Clause {
-                outer.span.end = lines::skip_space_back(self.text, node.start_byte()) as u32;
-                context.owner = outer.parent;
-            }
+            self.leave_clause(node, &mut context);
             let description = describe(context.layer, self.text, node, Role::Clause, context.local);
-            return self.add((node, None), description, None, context).map(drop);
+            return self.add(node.into(), description, None, context).map(drop);
         }
         let may_hold_bodies = context.layer.language.nests_in_expressions
             || context.value == Some(node)
@@ -170,44 +248,48 @@ impl<'t> Builder<'t> {
         Ok(())
     }
 
-    /// False if `node` turns out to hold no body.
+    /// False if `children`, which are `node`'s, turn out to hold no body.
     fn container(
         &mut self,
         node: Node<'t>,
+        children: &[Child<'t>],
         container: &'static Container,
         context: Context<'t>,
     ) -> Result<bool, Limit> {
         let Context { layer, .. } = context;
-        let mut children = Vec::with_capacity(node.child_count() as usize);
-        self.flatten(layer, node, 0, &mut children);
-        let is_comment = |child: &Child| layer.rules.rule(child.0).comment;
-        let is_one_of =
-            |child: &Child, kinds: &[&str]| !kinds.is_empty() && kinds.contains(&child.0.kind());
-
-        let mut first = match children
-            .iter()
-            .take_while(|_| !container.open.is_empty())
-            .position(|child| is_one_of(child, container.open))
-        {
-            Some(opening) => opening + 1,
-            None if container.open.is_empty() => 0,
-            None => return Ok(false),
+        let is_comment = |child: &Child| layer.rules.rule(child.node).comment;
+        let first = match (container.open_at, container.open) {
+            (Some(open_at), _) => {
+                open_at(node).map(|open| children.partition_point(|it| it.node.start_byte() < open))
+            }
+            (None, []) => Some(0),
+            (None, open) => children
+                .iter()
+                .position(|it| it.is_one_of(open))
+                .map(|opening| opening + 1),
+        };
+        let Some(mut first) = first else {
+            return Ok(false);
         };
         let header = children[first..]
             .iter()
-            .take_while(|it| is_comment(it) || is_one_of(it, container.header));
+            .take_while(|it| is_comment(it) || it.is_one_of(container.header));
         first += header
             .enumerate()
             .filter(|(_, it)| !is_comment(it))
             .last()
             .map_or(0, |(at, _)| at + 1);
-        let stop = children[first..]
-            .iter()
-            .position(|it| is_one_of(it, container.until));
+        let limit = container.until_at.and_then(|until_at| until_at(node));
+        let stop = children[first..].iter().position(|it| {
+            it.is_one_of(container.until) || limit.is_some_and(|at| at <= it.node.start_byte())
+        });
         let (before, rest) = children.split_at(first);
         let (inside, after) = rest.split_at(stop.unwrap_or(rest.len()));
         let is_foreign = |it: &Child| {
-            it.0.is_named() && !is_comment(it) && !it.0.is_error() && !is_one_of(it, container.only)
+            it.node.is_named()
+                && !is_comment(it)
+                && !it.node.is_error()
+                && !it.is_one_of(container.only)
         };
         if !container.only.is_empty() && inside.iter().any(is_foreign) {
             return Ok(false);
@@ -217,25 +299,36 @@ impl<'t> Builder<'t> {
         let bounds = match owner.role == Role::File || owner.language != layer.language {
             true => layer.range.clone(),
             false => {
-                node.start_byte().max(owner.span.start as usize)
-                    ..node.end_byte().min(owner.span.end as usize)
+                let end = (layer.language.overhang)(node, self.text).unwrap_or(node.end_byte());
+                node.start_byte().max(owner.span.start as usize)..end.min(owner.span.end as usize)
             }
         };
-        let open = before.last().map_or(bounds.start, |it| it.0.end_byte());
+        let open = before.last().map_or(bounds.start, |it| it.node.end_byte());
         let close = after
             .first()
-            .map_or(bounds.end, |it| it.0.start_byte())
+            .map_or(bounds.end, |it| it.node.start_byte())
             .max(open);
         before
             .iter()
-            .try_for_each(|child| self.outside_body(child.0, context))?;
+            .try_for_each(|child| self.outside_body(child.node, context))?;
         let closed = container.shape == Shape::Closed && !after.is_empty();
         let body = self.add_body(container, (open..close).into(), closed, context);
         self.members(inside, body, context)?;
-        after
-            .iter()
-            .try_for_each(|child| self.outside_body(child.0, context))?;
+        let second = Context {
+            distance: context.distance + 1,
+            ..context
+        };
+        match container.then {
+            Some(then) if self.container(node, after, then, second)? => {}
+            _ => self.beside_body(node, after, context)?,
+        }
         Ok(true)
+    }
+
+    fn children(&self, layer: &Layer, node: Node<'t>) -> Vec<Child<'t>> {
+        let mut children = Vec::with_capacity(node.child_count() as usize);
+        self.flatten(layer, node, 0, &mut children);
+        children
     }
 
     fn flatten(&self, layer: &Layer, node: Node<'t>, skip: usize, into: &mut Vec<Child<'t>>) {
@@ -243,10 +336,13 @@ impl<'t> Builder<'t> {
             if layer.rules.rule(child).transparent {
                 self.flatten(layer, child, 0, into);
             } else if (layer.language.swallows)(child, self.text) {
-                into.push((child, child.child(0).map(|own| own.end_byte())));
+                into.push(Child {
+                    end: child.child(0).map(|own| own.end_byte()),
+                    ..child.into()
+                });
                 self.flatten(layer, child, 1, into);
             } else {
-                into.push((child, None));
+                into.push(child.into());
             }
         }
     }
@@ -259,16 +355,26 @@ impl<'t> Builder<'t> {
     ) -> Result<(), Limit> {
         let Context { layer, .. } = context;
         let mut headings: Vec<Heading> = Vec::new();
-        for &(node, end) in children {
-            if layer.language.absorbed.contains(&node.kind()) && self.absorb(node, body) {
+        let mut decorators = None;
+        for &child @ Child { node, .. } in children {
+            if child.is_one_of(layer.language.absorbed) && self.absorb(node, body) {
                 continue;
             }
             let is_blank = self.text.as_bytes()[node.byte_range()]
                 .trim_ascii_start()
                 .is_empty();
-            if !node.is_named() || is_blank || layer.rules.rule(node).comment {
+            let rule = layer.rules.rule(node);
+            if !node.is_named() || is_blank || rule.comment || self.is_aside(node, body) {
                 continue;
             }
+            if rule.decorator {
+                decorators.get_or_insert(node.start_byte());
+                continue;
+            }
+            let child = Child {
+                start: decorators.take(),
+                ..child
+            };
             let plain = self.outline.bodies[body as usize].container.member;
             let mut description = describe(layer, self.text, node, plain, context.local);
             let level = description
@@ -288,12 +394,7 @@ impl<'t> Builder<'t> {
             }
             let home = headings.last().map_or(body, |open| open.body);
             let owner = self.outline.bodies[home as usize].owner;
-            let index = self.add(
-                (node, end),
-                description,
-                Some(home),
-                Context { owner, ..context },
-            )?;
+            let index = self.add(child, description, Some(home), Context { owner, ..context })?;
             let end = self.entry(index).span.end;
             for open in &headings {
                 let section = &mut self.outline.bodies[open.body as usize];
@@ -318,9 +419,19 @@ impl<'t> Builder<'t> {
         Ok(())
     }
 
+    /// Whether `node` only stands among the members: the overhang of one, or a directive in a list.
+    fn is_aside(&self, node: Node, body: u32) -> bool {
+        let body = &self.outline.bodies[body as usize];
+        let is_covered = |&last: &u32| node.start_byte() < self.entry(last).span.range().end;
+        node.is_extra()
+            && !node.is_error()
+            && (body.container.has_commas() || body.members.last().is_some_and(is_covered))
+    }
+
     /// Adds `token` to the member right before it, if there is one.
     fn absorb(&mut self, token: Node, body: u32) -> bool {
-        let Some(&last) = self.outline.bodies[body as usize].members.last() else {
+        let body = &self.outline.bodies[body as usize];
+        let Some(&last) = body.members.last().filter(|_| !body.container.has_commas()) else {
             return false;
         };
         let span = &mut self.outline.entries[last as usize].span;
@@ -332,65 +443,33 @@ impl<'t> Builder<'t> {
         is_adjacent
     }
 
+    /// Adds the entry of `child`, and those of everything in it.
     fn add(
         &mut self,
-        (node, end): Child<'t>,
+        Child { node, start, end }: Child<'t>,
         description: Description<'t>,
         member_of: Option<u32>,
         context: Context<'t>,
     ) -> Result<u32, Limit> {
-        let Context { layer, owner, .. } = context;
+        let Context { layer, .. } = context;
         let Description {
-            core,
-            definition,
-            value,
-            naming,
-            role,
+            core, value, role, ..
         } = description;
-        let depth = self.entry(owner).depth + 1;
-        if usize::from(depth) > NESTING_LIMIT {
-            return Err(Limit::Nesting);
-        }
-        let (named, word) = match naming {
-            Naming::Name(name) => (true, Some(name.into())),
-            Naming::Label(label) => (false, Some(label.into())),
-            Naming::Nothing => (false, None),
-        };
         let ends_by_indent = layer
             .rules
             .rule(core)
             .container
             .is_some_and(|it| it.shape != Shape::Closed);
-        let range = own_range(layer, self.text, node, ends_by_indent);
-        let [decorators, export] = if named {
-            leads(layer, node, core)
-        } else {
-            [0..0, 0..0]
-        };
-        let index = self.outline.entries.len() as u32;
-        self.outline.entries.push(Entry {
-            language: layer.language,
-            word,
-            named,
-            unique: named && definition.is_some_and(|it| it.unique),
-            role,
-            kind: if named {
-                core.kind_id()
-            } else {
-                node.kind_id()
-            },
-            outer_kind: node.kind_id(),
-            depth,
-            span: (range.start..end.unwrap_or(range.end)).into(),
-            decorators: decorators.into(),
-            export: export.into(),
-            parent: owner,
-            subtree_end: index + 1,
-            member_of,
-            body: None,
-        });
-        if let Some(body) = member_of {
-            self.outline.bodies[body as usize].members.push(index);
+        let own = own_range(layer, self.text, node, ends_by_indent);
+        let last = end.or_else(|| (layer.language.overhang)(node, self.text));
+        let range = start.unwrap_or(own.start)..last.unwrap_or(own.end);
+        let index = self.push(node, range, description, member_of, context)?;
+        let entry = &mut self.outline.entries[index as usize];
+        if entry.named {
+            [entry.decorators, entry.export] = leads(layer, node, core).map(Span::from);
+            if let Some(start) = start {
+                entry.decorators = (start..own.start).into();
+            }
         }
 
         if let Some((_, code)) = layer
@@ -416,6 +495,50 @@ impl<'t> Builder<'t> {
                     local,
                 },
             )?;
+        }
+        Ok(index)
+    }
+
+    fn push(
+        &mut self,
+        outer: Node,
+        range: Range<usize>,
+        description: Description,
+        member_of: Option<u32>,
+        Context { layer, owner, .. }: Context,
+    ) -> Result<u32, Limit> {
+        let depth = self.entry(owner).depth + 1;
+        if usize::from(depth) > NESTING_LIMIT {
+            return Err(Limit::Nesting);
+        }
+        let name_start = description.name_start(self.text).map(|at| at as u32);
+        let (named, word) = match description.naming {
+            Naming::Name(name) => (true, Some(name.into())),
+            Naming::Label(label) => (false, Some(label.into())),
+            Naming::Nothing => (false, None),
+        };
+        let index = self.outline.entries.len() as u32;
+        self.outline.entries.push(Entry {
+            language: layer.language,
+            word,
+            named,
+            name_start,
+            standing: description.standing.map(Box::new),
+            unique: named && description.definition.is_some_and(|it| it.unique),
+            role: description.role,
+            kind: if named { description.core } else { outer }.kind_id(),
+            outer_kind: outer.kind_id(),
+            depth,
+            span: range.into(),
+            decorators: Span::default(),
+            export: Span::default(),
+            parent: owner,
+            subtree_end: index + 1,
+            member_of,
+            body: None,
+        });
+        if let Some(body) = member_of {
+            self.outline.bodies[body as usize].members.push(index);
         }
         Ok(index)
     }

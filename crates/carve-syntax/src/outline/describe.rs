@@ -1,10 +1,11 @@
 //! What one node of the grammar is to a programmer, going by its language's tables.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::language::{Definition, Naming, Role};
+use crate::language::{Definition, Naming, Role, Standing};
 use crate::lines;
 use crate::syntax::Layer;
 
@@ -14,7 +15,30 @@ pub(super) struct Description<'t> {
     pub definition: Option<&'static Definition>,
     pub value: Option<Node<'t>>,
     pub naming: Naming<'t>,
+    pub standing: Option<Standing>,
     pub role: Role,
+}
+
+impl<'t> Description<'t> {
+    pub fn plain(core: Node<'t>, role: Role) -> Self {
+        Self {
+            core,
+            definition: None,
+            value: None,
+            naming: Naming::Nothing,
+            standing: None,
+            role,
+        }
+    }
+
+    /// The offset of its name, if that is a slice of `text`.
+    pub fn name_start(&self, text: &str) -> Option<usize> {
+        let Naming::Name(Cow::Borrowed(name)) = self.naming else {
+            return None;
+        };
+        let offset = name.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+        (offset < text.len()).then_some(offset)
+    }
 }
 
 /// `plain` is the role of a node that defines nothing. `local` says that it is inside a function.
@@ -27,17 +51,15 @@ pub(super) fn describe<'t>(
 ) -> Description<'t> {
     let core = unwrap(layer, node);
     let Some(definition) = layer.rules.rule(core).definition else {
-        return Description {
-            core,
-            definition: None,
-            value: None,
-            naming: Naming::Nothing,
-            role: plain,
-        };
+        return Description::plain(core, plain);
     };
     let value = (definition.value)(core);
     let holds_function = value.is_some_and(|value| layer.rules.rule(value).function);
-    let (naming, role) = match ((definition.name)(core, text), definition.role) {
+    let standing = (definition.standing)(core, text);
+    let role = (definition.role_of)(core).unwrap_or(definition.role);
+    let (naming, role) = match ((definition.name)(core, text), role) {
+        // In a function, `Lock held(mutex);` only looks like a prototype.
+        _ if local && standing.as_ref().is_some_and(|it| it.is_forward) => (Naming::Nothing, plain),
         (name @ Naming::Name(_), Role::Variable | Role::Key) if holds_function => {
             (name, Role::Function)
         }
@@ -52,6 +74,7 @@ pub(super) fn describe<'t>(
         core,
         definition: Some(definition),
         value,
+        standing: standing.filter(|_| matches!(naming, Naming::Name(_))),
         naming,
         role,
     }
@@ -60,6 +83,19 @@ pub(super) fn describe<'t>(
 /// The one definition that `node` wraps, or `node` itself.
 fn unwrap<'t>(layer: &Layer, node: Node<'t>) -> Node<'t> {
     if !layer.rules.rule(node).wrapper {
+        return node;
+    }
+    // Go's `const (…)` is a list even while it has one member.
+    let opening = layer
+        .rules
+        .rule(node)
+        .container
+        .filter(|it| !it.has_commas())
+        .map(|it| it.open);
+    if opening.is_some_and(|open| {
+        node.children(&mut node.walk())
+            .any(|it| open.contains(&it.kind()))
+    }) {
         return node;
     }
     let children = (0..node.named_child_count() as u32).filter_map(|at| node.named_child(at));
@@ -84,7 +120,9 @@ pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2]
     // Of the many definitions that have no wrapper, only a few can hold a decorator.
     if outer == core
         && !core.child(0).is_some_and(|first| {
-            layer.rules.rule(first).decorator
+            let rule = layer.rules.rule(first);
+            rule.decorator
+                || rule.modifiers
                 || layer.language.export_keywords.contains(&first.kind())
         })
     {
@@ -93,6 +131,7 @@ pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2]
     let mut current: Option<usize> = None;
     let mut cursor = outer.walk();
     let mut in_core = outer == core;
+    let mut in_modifiers = false;
     let mut more = cursor.goto_first_child();
     while more {
         let child = cursor.node();
@@ -105,6 +144,10 @@ pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2]
             more = cursor.goto_first_child();
             continue;
         }
+        if rule.modifiers && cursor.goto_first_child() {
+            in_modifiers = true;
+            continue;
+        }
         current = match child.kind() {
             _ if rule.decorator => Some(DECORATORS),
             kind if layer.language.export_keywords.contains(&kind) => Some(EXPORT),
@@ -115,7 +158,10 @@ pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2]
         if let Some(lead) = current.filter(|&lead| leads[lead].end == 0) {
             leads[lead] = child.byte_range();
         }
-        more = cursor.goto_next_sibling();
+        more = cursor.goto_next_sibling()
+            || std::mem::take(&mut in_modifiers)
+                && cursor.goto_parent()
+                && cursor.goto_next_sibling();
     }
     leads
 }

@@ -7,7 +7,7 @@ mod describe;
 
 use std::ops::Range;
 
-use crate::language::{Container, Language, Role};
+use crate::language::{Container, Language, Role, Standing};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Span {
@@ -41,6 +41,9 @@ pub(crate) struct Entry {
     /// Its name if it is `named`, or else a word that stands in for its kind.
     pub word: Option<Box<str>>,
     pub named: bool,
+    /// Where its name is written, if it is written as it reads.
+    pub name_start: Option<u32>,
+    pub standing: Option<Box<Standing>>,
     /// See [`crate::language::Definition::unique`].
     pub unique: bool,
     pub role: Role,

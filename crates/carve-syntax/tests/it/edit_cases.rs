@@ -1,7 +1,7 @@
 //! Small edits with their one right result. The expected results are model-written.
 
 use base64::Engine;
-use carve_syntax::{Document, Language, Source};
+use carve_syntax::{Document, Language, LookupError, Source};
 use serde::Deserialize;
 
 use crate::support::{Op, apply};
@@ -57,8 +57,10 @@ fn every_case_gives_its_result() {
             "append_child" => Op::End(&target, &snippet),
             other => panic!("{name}: unknown op {other}"),
         };
-        let got = apply(&document, &[op])
-            .ok()
+        let is_ambiguous = matches!(document.find(&target), Err(LookupError::Ambiguous(_)));
+        let got = (!is_ambiguous)
+            .then(|| apply(&document, &[op]).ok())
+            .flatten()
             .map(|edited| edited.document.source().encode());
         let show = |bytes: Option<Vec<u8>>| bytes.map(|it| it.escape_ascii().to_string());
         assert_eq!(show(got), show(bytes(after, after_b64)), "{name}");

@@ -12,6 +12,11 @@ pub const FIXTURES: &[(&str, &str)] = &[
     ("shop.yaml", include_str!("fixtures/shop.yaml.txt")),
     ("shop.sh", include_str!("fixtures/shop.sh.txt")),
     ("page.html", include_str!("fixtures/page.html.txt")),
+    ("shop.ts", include_str!("fixtures/shop.ts.txt")),
+    ("shop.tsx", include_str!("fixtures/shop.tsx.txt")),
+    ("shop.rs", include_str!("fixtures/shop.rs.txt")),
+    ("shop.go", include_str!("fixtures/shop.go.txt")),
+    ("Shop.java", include_str!("fixtures/Shop.java.txt")),
 ];
 
 pub fn parse(path: &str, text: &str) -> Document {

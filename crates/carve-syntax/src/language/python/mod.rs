@@ -15,6 +15,7 @@ static GRAMMAR: Grammar = Grammar::new(tree_sitter_python::LANGUAGE);
 pub(super) static LANGUAGE: Language = Language {
     name: "python",
     extensions: &["py", "pyw", "pyi"],
+    interpreters: &["python", "pypy", "uv"],
     grammar: Some(&GRAMMAR),
     definitions: &[
         Definition::new(&["function_definition"], Role::Function),

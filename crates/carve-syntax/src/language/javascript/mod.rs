@@ -1,19 +1,21 @@
 //! JavaScript, with JSX.
 
-use oxc_allocator::Allocator;
-use oxc_parser::{ParseOptions, Parser};
-use oxc_semantic::SemanticBuilder;
+pub(super) mod strict;
+
 use oxc_span::SourceType;
 use tree_sitter::Node;
 
 use super::*;
-use crate::check::Problem;
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_javascript::LANGUAGE);
 
-pub(super) static LANGUAGE: Language = Language {
+pub(super) static LANGUAGE: Language = JAVASCRIPT;
+
+/// TypeScript builds on these tables.
+pub(super) const JAVASCRIPT: Language = Language {
     name: "javascript",
     extensions: &["js", "mjs", "cjs", "jsx"],
+    interpreters: &["node", "nodejs", "bun", "zx"],
     grammar: Some(&GRAMMAR),
     definitions: &[
         Definition::new(
@@ -128,7 +130,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("variable_declaration", "var"),
         ("statement_block", "block"),
     ],
-    check: Check::Strict(check),
+    check: Check::Strict(|text| strict::check(text, SourceType::jsx())),
     ..Language::BASE
 };
 
@@ -191,63 +193,4 @@ fn holds_functions(object: Node, depth: usize) -> bool {
         FUNCTIONS.contains(&value.kind())
             || value.kind() == "object" && depth > 0 && holds_functions(value, depth - 1)
     })
-}
-
-/// Valid as a module or as a script is valid.
-fn check(text: &str) -> Vec<Problem> {
-    let as_module = check_as(text, SourceType::mjs());
-    if as_module.is_empty() {
-        return as_module;
-    }
-    let first = |problems: &[Problem]| {
-        problems
-            .iter()
-            .map(|it| it.range.start)
-            .min()
-            .unwrap_or(usize::MAX)
-    };
-    let as_script = check_as(text, SourceType::cjs());
-    if first(&as_script) > first(&as_module) {
-        as_script
-    } else {
-        as_module
-    }
-}
-
-fn check_as(text: &str, source_type: SourceType) -> Vec<Problem> {
-    let allocator = Allocator::default();
-    let options = ParseOptions {
-        allow_return_outside_function: !source_type.is_module(),
-        ..ParseOptions::default()
-    };
-    let parsed = Parser::new(&allocator, text, source_type.with_jsx(true))
-        .with_options(options)
-        .parse();
-    let is_about_names = !parsed.diagnostics.has_errors();
-    let diagnostics = match is_about_names {
-        true => {
-            SemanticBuilder::new()
-                .with_check_syntax_error(true)
-                .build(&parsed.program)
-                .diagnostics
-        }
-        false => parsed.diagnostics,
-    };
-    let problems = diagnostics.errors().map(|error| {
-        // Earlier labels point back at an opening bracket or a first declaration.
-        let label = error.labels.iter().max_by_key(|label| label.offset());
-        let range = label.map_or(0..0, |it| {
-            it.offset() as usize..(it.offset() + it.len()) as usize
-        });
-        let problem = Problem::new(range, error);
-        let needs_context = ["is not defined", "must be declared"]
-            .iter()
-            .any(|it| problem.message.contains(it));
-        Problem {
-            is_about_names,
-            needs_context,
-            ..problem
-        }
-    });
-    problems.collect()
 }
