@@ -1,6 +1,7 @@
 //! Tries Carve's edits on real code. It works in memory and writes no file.
 
 mod dedent;
+mod peers;
 mod replay;
 mod tally;
 mod verdicts;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use carve_syntax::Document;
 use carve_workspace::{Setup, Task, Workspace, WorkspacePath};
 use clap::{Parser, Subcommand};
+use peers::Peers;
 use tally::Tally;
 
 #[derive(Parser)]
@@ -37,11 +39,13 @@ enum Survey {
         #[arg(long)]
         copies: bool,
     },
+    /// Expect every function and type that `ctags` or `ast-grep outline` finds
+    Peers { folder: PathBuf },
     /// Update each function of one release with its text in the next, and expect that text
     Replay { old: PathBuf, new: PathBuf },
 }
 
-fn main() -> Result<ExitCode, carve_workspace::Error> {
+fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let Arguments { survey, show } = Arguments::parse();
     let tally = Tally::default();
     match survey {
@@ -53,6 +57,10 @@ fn main() -> Result<ExitCode, carve_workspace::Error> {
             for_each_document(&folder, |_, document| {
                 write_back::survey(document, sample.max(1), copies, &tally)
             })?;
+        }
+        Survey::Peers { folder } => {
+            let peers = Peers::ask(&folder)?;
+            for_each_document(&folder, |_, document| peers.survey(document, &tally))?;
         }
         Survey::Replay { old, new } => {
             let (later, task) = (open(&new)?, Task::default());

@@ -153,10 +153,10 @@ impl<'d> Node<'d> {
 
     /// Where the definition proper starts, after its decorators and `export`.
     pub fn head(self) -> usize {
-        let leads = self
-            .own_entry()
-            .map(|entry| entry.decorators.range().end.max(entry.export.range().end));
-        self.range().start.max(leads.unwrap_or(0))
+        let leads = self.own_entry().into_iter();
+        let leads = leads.flat_map(|entry| [entry.decorators.range(), entry.export.range()]);
+        let ends = leads.filter(|lead| !lead.is_empty()).map(|lead| lead.end);
+        ends.fold(self.range().start, usize::max)
     }
 
     /// Where its body starts. A node with no header of its own borrows its first member's.

@@ -1,11 +1,12 @@
 //! The syntax trees of a text: one for the file, and one for each script or style inside it.
 
+use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 use std::time::Instant;
 
 use tree_sitter::{InputEdit, Node, ParseOptions, Parser, Tree};
 
-use crate::language::{Interior, Language, Loaded};
+use crate::language::{Hidden, Interior, Language, Loaded, Veil};
 use crate::limit::{Limit, TIME_LIMIT, TREE_DEPTH_LIMIT};
 use crate::lines::LineIndex;
 use crate::splice::Splice;
@@ -28,7 +29,8 @@ pub(crate) struct Layer {
     pub language: &'static Language,
     pub rules: &'static Loaded,
     pub range: Range<usize>,
-    /// The tree of the text as it is.
+    veils: Vec<Veil>,
+    /// The tree of the text as it is, but for its veils.
     pub plain: Tree,
     /// The tree of the masked text, if the plain one has errors.
     masked: Option<Tree>,
@@ -38,6 +40,12 @@ impl Layer {
     /// The root of the tree that best shows the structure.
     pub fn root(&self) -> Node<'_> {
         self.masked.as_ref().unwrap_or(&self.plain).root_node()
+    }
+
+    /// The veil over the byte at `offset`.
+    pub fn veil_at(&self, offset: usize) -> Option<&Veil> {
+        let next = self.veils.partition_point(|it| it.range.end <= offset);
+        self.veils.get(next).filter(|it| it.range.start <= offset)
     }
 
     fn parse(
@@ -61,19 +69,21 @@ impl Layer {
             return Ok(None);
         }
         let is_padded = language.needs_final_newline && !text.ends_with('\n');
-        let old = old.filter(|_| !is_padded);
+        let veils = (language.veils)(text);
+        let seen = veiled(text, &veils);
+        let old = old.filter(|_| !is_padded && veils.is_empty());
         let mut run = |text: &[u8], old| match is_padded {
             true => run_with_final_newline(&mut parser, text),
             false => run(&mut parser, text, old),
         };
-        let mut plain = run(text.as_bytes(), old)?;
+        let mut plain = run(&seen, old)?;
         // Error recovery depends on history, and IDs must depend on the text alone.
         if old.is_some() && plain.root_node().has_error() {
-            plain = run(text.as_bytes(), None)?;
+            plain = run(&seen, None)?;
         }
         let mut masked = None;
         if let Some(mask) = language.mask.filter(|_| plain.root_node().has_error()) {
-            let mut copy = text.as_bytes()[..bytes.end].to_vec();
+            let mut copy = seen[..bytes.end].to_vec();
             mask(&text[bytes.clone()], &mut copy[bytes.clone()]);
             masked = Some(run(&copy, None)?);
         }
@@ -81,10 +91,17 @@ impl Layer {
             language,
             rules,
             range: bytes,
+            veils,
             plain,
             masked,
         }))
     }
+}
+
+fn veiled<'t>(text: &'t str, veils: &[Veil]) -> Cow<'t, [u8]> {
+    let mut seen = Cow::from(text.as_bytes());
+    veils.iter().for_each(|veil| veil.draw(seen.to_mut()));
+    seen
 }
 
 fn run(parser: &mut Parser, text: &[u8], old: Option<&Tree>) -> Result<Tree, Limit> {
@@ -190,7 +207,9 @@ impl Syntax {
 
     /// The file's tree, ready to speed up the parse of the spliced text.
     pub fn edited_tree(&self, lines: &LineIndex, splices: &[Splice]) -> Option<Tree> {
-        let mut tree = self.layers.first()?.plain.clone();
+        // An edit can lift a veil far from it, and the tree would not know.
+        let layer = self.layers.first().filter(|it| it.veils.is_empty())?;
+        let mut tree = layer.plain.clone();
         let point = |offset| {
             let point = lines.point(offset);
             tree_sitter::Point::new(point.row, point.column)
@@ -239,6 +258,10 @@ impl Syntax {
 
     /// The comment that holds the byte at `offset`.
     pub fn comment_at(&self, offset: usize) -> Option<Range<usize>> {
+        let veil = self.layer_at(offset)?.veil_at(offset);
+        if let Some(veil) = veil.filter(|it| it.hides == Hidden::Comment) {
+            return Some(veil.range.clone());
+        }
         let comment = self
             .path_to(offset)
             .find(|(layer, node)| layer.rules.rule(*node).comment);
@@ -258,10 +281,18 @@ impl Syntax {
 
     /// What the line that follows the break at `offset` is part of.
     pub fn interior_after(&self, text: &str, offset: usize) -> Interior {
-        if self
-            .layer_at(offset)
-            .is_some_and(|layer| (layer.language.is_preformatted)(text, offset))
-        {
+        // The tree does not show the strings under a veil.
+        let may_be_string = |veil: &Veil| {
+            let (before, after) = (
+                &text[veil.range.start..offset],
+                &text[offset..veil.range.end],
+            );
+            (before.ends_with('\\') || before.contains("R\"")) && after.contains('"')
+        };
+        if self.layer_at(offset).is_some_and(|layer| {
+            (layer.language.is_preformatted)(text, offset)
+                || layer.veil_at(offset).is_some_and(may_be_string)
+        }) {
             return Interior::Verbatim;
         }
         let around = self
@@ -275,6 +306,10 @@ impl Syntax {
                 }
             })
         });
-        interiors.next().unwrap_or(Interior::Code)
+        let veiled_comment = || self.comment_at(offset).map(|_| Interior::Moves);
+        interiors
+            .next()
+            .or_else(veiled_comment)
+            .unwrap_or(Interior::Code)
     }
 }

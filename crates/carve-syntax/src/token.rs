@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::document::Document;
-use crate::language::Language;
+use crate::language::{Hidden, Language};
 use crate::node::Node;
-use crate::syntax;
+use crate::{lines, syntax};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Token {
@@ -21,6 +21,14 @@ pub enum Token {
 impl Document {
     pub fn token(&self, range: Range<usize>) -> Token {
         let syntax = self.syntax();
+        if let Some(layer) = syntax.layer_at(range.start)
+            && let Some(veil) = layer.veil_at(range.start)
+            && veil.hides != Hidden::Comment
+            && is_whole_word(self.text(), range.clone())
+            && ends_in_code(&self.text()[veil.range.start..range.start])
+        {
+            return Token::Identifier(layer.language);
+        }
         let mut in_annotation = false;
         let mut token = Token::Other;
         // An identifier inside a string is code that the string interpolates.
@@ -39,6 +47,22 @@ impl Document {
         }
         token
     }
+}
+
+/// For text under a veil, of which there is no tree: whether it ends outside strings and comments.
+fn ends_in_code(text: &str) -> bool {
+    let line = lines::line_at(text, text.len());
+    line.matches('"').count().is_multiple_of(2)
+        && !line.contains("//")
+        && text.rfind("/*") <= text.rfind("*/")
+}
+
+fn is_whole_word(text: &str, range: Range<usize>) -> bool {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    text.get(range.clone())
+        .is_some_and(|it| it.chars().all(is_word))
+        && !text[..range.start].ends_with(is_word)
+        && !text[range.end..].starts_with(is_word)
 }
 
 impl<'d> Node<'d> {

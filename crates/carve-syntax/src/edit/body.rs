@@ -113,13 +113,32 @@ impl<'d> Body<'d> {
         self.entry().closed || self.is_embedded()
     }
 
+    /// Whether it goes on from a `;`, which unlike a bracket ends something of its own.
+    pub fn follows_semicolon(self) -> bool {
+        self.container().open == [";"]
+    }
+
     /// Whether only its opening line, with any comment on it, lies before `offset`.
     pub fn is_at_opening(self, offset: usize) -> bool {
         let (text, open) = (self.document.text(), self.inside().start);
         let before = lines::skip_space_back(text, offset);
         // A file's top has no opening line, and front matter is more like a comment than one.
         before == 0
-            || !lines::starts_line(text, open) && lines::on_one_line(text, open.min(before), before)
+            || !self.follows_semicolon()
+                && !lines::starts_line(text, open)
+                && lines::on_one_line(text, open.min(before), before)
+    }
+
+    /// Whether a line like `#endif` starts in `range`.
+    pub fn has_directive_in(self, range: Range<usize>) -> bool {
+        let between = self.document.text().get(range).unwrap_or("");
+        let is_directive = |line: &str| {
+            self.language()
+                .directives
+                .iter()
+                .any(|it| line.trim_start().starts_with(it))
+        };
+        between.split('\n').skip(1).any(is_directive)
     }
 
     pub fn len(self) -> usize {
@@ -178,6 +197,7 @@ impl<'d> Body<'d> {
             Shape::Flat if owner.parent().is_none() => return String::new(),
             Shape::Flat if !self.is_embedded() => return owner.indent(),
             Shape::Hanging | Shape::Indented => owner.indent(),
+            Shape::Closed if self.follows_semicolon() => owner.indent(),
             Shape::Closed | Shape::Flat => lines::indent_at(self.document.text(), open).to_owned(),
         };
         outer + owner.indent_unit().or(self.language().indent).unwrap_or("")

@@ -73,6 +73,7 @@ pub(super) fn plan_member(node: Node, body: Body, position: usize) -> Plan {
     let comma_above = || {
         above
             .filter(|_| !leaves_lone_tuple)
+            .filter(|above| !body.has_directive_in(above.range().end..node.range().start))
             .and_then(|above| above.tail().separator)
     };
     let comma = tail
@@ -110,7 +111,8 @@ fn emptying(node: Node, body: Body, own: Range<usize>) -> Option<Splice> {
         }
         Flow::Code | Flow::Prose => text[inside.end..].starts_with(['}', ']', ')', '<']),
     };
-    (is_all && body.is_closed() && closes_up).then(|| Splice::remove(inside))
+    (is_all && body.is_closed() && !body.follows_semicolon() && closes_up)
+        .then(|| Splice::remove(inside))
 }
 
 /// The lines of `own`, and the blank lines on one side of them.

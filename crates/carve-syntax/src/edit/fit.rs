@@ -185,10 +185,12 @@ impl Slot<'_> {
         // In a shell, `a\` and then `b` is one word, which indentation would split.
         for at in 1..lines.len() {
             let above = lines[at - 1].content.strip_suffix('\\');
-            let continues_word =
-                above.is_some_and(|it| !it.is_empty() && !it.ends_with(lines::is_indent));
-            let stays_at_margin = || continues_word || self.is_directive_at_margin(&lines[at]);
-            if lines[at].is_code() && lines[at].indent.is_empty() && stays_at_margin() {
+            let continues_word = self.frame.language.continues_words
+                && above.is_some_and(|it| !it.is_empty() && !it.ends_with(lines::is_indent));
+            let line = &lines[at];
+            if line.indent.is_empty()
+                && (continues_word && line.is_code() || self.is_directive_at_margin(line))
+            {
                 lines[at].interior = Interior::Verbatim;
             }
         }
@@ -202,7 +204,9 @@ impl Slot<'_> {
             let mut old = self.old.split('\n');
             old.any(|old| old.strip_prefix(&self.indent) == Some(line.content))
         };
-        directives.iter().any(|it| line.content.starts_with(it)) && !was_indented()
+        line.interior != Interior::Moves
+            && directives.iter().any(|it| line.content.starts_with(it))
+            && !was_indented()
     }
 
     /// The least indentation that a line in this place can have.

@@ -14,7 +14,7 @@ use super::frame::Frame;
 use super::layout::{Layout, Placed};
 use super::plan::{Plan, Written};
 use super::spacing::{Gap, Sort};
-use super::{EditError, Place, Side};
+use super::{EditError, Place, Side, outdent};
 use crate::language::{Flow, Role, Shape};
 use crate::lines;
 use crate::node::Node;
@@ -23,7 +23,21 @@ use crate::splice::Splice;
 impl<'d> Place<'d> {
     /// The gap that it names, before the snippet has its say.
     pub(super) fn gap(self) -> Result<Gap<'d>, EditError> {
-        self.gap_in(self.node.body())
+        self.gap_in(self.wrapping_body().or(self.node.body()))
+    }
+
+    /// The include guard or `namespace Shop;` that stands in for the file at this place.
+    fn wrapping_body(self) -> Option<Body<'d>> {
+        let top = self
+            .node
+            .body()
+            .filter(|_| self.node.role() == Role::File)?;
+        let last = top.member(top.len().checked_sub(1)?)?.body()?;
+        let is_wrapped = match last.is_closed() {
+            true => top.len() == 1,
+            false => self.side == Side::End,
+        };
+        (last.container().wraps_file && is_wrapped).then_some(last)
     }
 
     /// `inside` is the body that `start` and `end` are of.
@@ -58,7 +72,9 @@ fn is_prologue(node: Node) -> bool {
     let (syntax, range) = (node.document.syntax(), node.range());
     let is_lone_string = syntax.path_to(range.start).any(|(layer, found)| {
         let rest = node.document.text().get(found.end_byte()..range.end);
-        layer.language.strings.contains(&found.kind()) && matches!(rest, Some("" | ";"))
+        layer.language.string_prologue
+            && layer.language.strings.contains(&found.kind())
+            && matches!(rest, Some("" | ";"))
     });
     let listed = |opening: &&str| {
         node.source()
@@ -127,8 +143,11 @@ fn plan_at(
         );
     }
     if matches!(place.side, Side::Start | Side::End) {
-        if let Some(sequel) = body.sequel().filter(|_| !fitted.is_all_in(body)) {
-            return plan_at(place, place.gap_in(Some(sequel))?, snippet, origin);
+        if body.container().then.is_some() && !fitted.is_all_in(body) {
+            return match body.sequel() {
+                Some(sequel) => plan_at(place, place.gap_in(Some(sequel))?, snippet, origin),
+                None => plan_sequel(body, slot, snippet),
+            };
         }
         gap = keep_sections_last(gap, &fitted);
     }
@@ -138,6 +157,9 @@ fn plan_at(
     if !in_lines && fitted.text.contains('\n') {
         let beside = neighbour.map_or(body.inside().start, |it| it.range().start);
         (slot, fitted) = fit_at(lines::indent_at(text, beside).to_owned())?;
+    }
+    if in_lines && let Some(aligned) = outdent::align(body, &slot, &fitted)? {
+        (slot.indent, fitted) = aligned;
     }
     let layout = Layout::new(gap, &fitted, &slot.indent)?;
     let Placed {
@@ -175,6 +197,32 @@ fn plan_at(
         },
         repeatable,
     })
+}
+
+/// Ends the constants of an enum with `;`, and puts the first of its other members after that.
+fn plan_sequel(body: Body, mut slot: Slot, snippet: &str) -> Result<Insertion, EditError> {
+    let (text, inside, indent) = (body.document.text(), body.inside(), slot.indent.clone());
+    slot.frame.before += &format!(";\n{indent}");
+    let fitted = slot.fit(snippet)?;
+    let semicolon = match body.members().last() {
+        Some(last) => last
+            .tail()
+            .separator
+            .map_or(last.range().end..last.range().end, |at| at..at + 1),
+        None => inside.start..inside.start,
+    };
+    let end = lines::skip_space_back(text, inside.end).max(semicolon.end);
+    let lead = format!(";{}\n\n{indent}", &text[semicolon.end..end]);
+    let closing = lines::indent_at(text, inside.end);
+    let code = lead.len()..lead.len() + fitted.text.len();
+    let new = format!("{lead}{}\n{closing}", fitted.text);
+    let plan = Plan {
+        splices: vec![Splice::replace(semicolon.start..inside.end, new)],
+        written: Some(Written::new(code, slot.frame, "", body.owner().depth() + 1)),
+        successor: None,
+    };
+    let repeatable = None;
+    Ok(Insertion { plan, repeatable })
 }
 
 /// Whether `fitted` is more items for the Markdown list `above`, which a blank line would not end.

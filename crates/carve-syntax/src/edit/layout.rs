@@ -104,7 +104,10 @@ impl<'a> Layout<'a> {
 
         // The two things that the new lines go between. Either may be a comment that is nobody's.
         let (top, bottom) = match (above.map(|it| it.tail().end), below) {
-            (Some(end), None) if first.is_spaced() && content_end > end => {
+            (Some(end), None)
+                if content_end > end
+                    && (first.is_spaced() || gap.body.has_directive_in(end..content_end)) =>
+            {
                 (content_end, inside.end)
             }
             (Some(end), _) if !gap.leans_down || below.is_none() => {
@@ -153,7 +156,13 @@ impl<'a> Layout<'a> {
             (None, Some(below)) => self.before(bottom, gap.usual(below, last)),
             (Some(above), None) => {
                 // Right under a comment, a definition would come to own it.
-                let least = usize::from(above == Sort::COMMENT && self.is_named);
+                let least = usize::from(
+                    above == Sort::COMMENT
+                        && self.is_named
+                        && !gap
+                            .body
+                            .has_directive_in(lines::line_start(text, top).saturating_sub(1)..top),
+                );
                 self.opened(self.after(top, gap.usual(above, first).max(least)))
             }
             (None, None) if top == 0 => Placed {

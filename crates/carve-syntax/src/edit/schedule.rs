@@ -108,6 +108,7 @@ fn prepare(document: &Document, index: usize, edit: &Edit) -> Result<(Work, Clai
     ) {
         Some(plan) => rewrite(plan, ""),
         None => {
+            let place = place.for_snippet(&snippet)?;
             // A file's only member may be as long as the file, and deleting it is no clash.
             let owner = place.gap()?.body.owner();
             let claim = Claim::AddsTo(

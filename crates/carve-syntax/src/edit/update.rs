@@ -13,7 +13,7 @@ use super::fit::{self, Origin, Slot};
 use super::fitted::Fitted;
 use super::frame::Frame;
 use super::plan::{Plan, Written};
-use super::{EditError, Kept};
+use super::{EditError, leads};
 use crate::language::Role;
 use crate::limit::Limit;
 use crate::lines;
@@ -73,7 +73,7 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
     }
 
     let mut member = fitted.as_members_of(body, body.missing_terminator(node).is_none())?;
-    let kept = keep_leads(node, &fitted, &mut member.code);
+    let kept = leads::keep(node, &fitted, &mut member.code);
     let mut range = node.range();
     if fitted.starts_with_comment() {
         let is_repeated = fitted
@@ -176,34 +176,4 @@ fn export_for_bare_value(old: Node, fitted: &Fitted) -> Option<String> {
             .any(|line| line.trim_start().starts_with(keyword))
         && fitted.nodes().iter().all(|new| new.name().is_none());
     (old.name() == Some(name) && is_bare).then(|| format!("{}{export}", old.indent()))
-}
-
-/// Puts the old decorators and `export` on the new definition in `code`, if it has none.
-fn keep_leads(old: Node, fitted: &Fitted, code: &mut String) -> Kept {
-    let nodes = fitted.nodes();
-    let same_name = nodes.iter().find(|new| new.name() == old.name());
-    let Some(&new) = same_name
-        .or_else(|| nodes.iter().find(|new| new.role() == old.role()))
-        .or(nodes.first())
-        .filter(|new| new.name().is_some())
-    else {
-        return Kept::default();
-    };
-    let (decorators, export) = (old.entry().decorators.range(), old.entry().export.range());
-    let kept = Kept {
-        decorators: !decorators.is_empty()
-            && new.entry().decorators.range().is_empty()
-            && (new.role() != Role::Variable || old.role() == Role::Variable),
-        export: !export.is_empty() && new.entry().export.range().is_empty(),
-    };
-    let [inner, outer] = match export.is_empty() || decorators.start < export.start {
-        true => [(kept.export, export), (kept.decorators, decorators)],
-        false => [(kept.decorators, decorators), (kept.export, export)],
-    };
-    for ((is_kept, lead), at) in [(inner, new.head()), (outer, new.range().start)] {
-        if is_kept {
-            code.insert_str(fitted.local(at).min(code.len()), &old.document.text()[lead]);
-        }
-    }
-    kept
 }

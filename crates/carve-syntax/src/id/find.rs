@@ -143,7 +143,7 @@ impl<'d> Search<'d> {
         if self.found.len() == before {
             for node in scope.members() {
                 if let Some(rest) = node.alias().and_then(|alias| path.strip_prefix(alias)) {
-                    self.arrive(node, rest, shared || node.shares_name());
+                    self.arrive_by_name(node, rest, shared);
                 }
             }
         }
@@ -194,9 +194,14 @@ impl<'d> Search<'d> {
         for (node, rest) in nodes.filter_map(|node| Some((node, after_name(node, path)?))) {
             let goes_on = after_separator(node, rest).is_some() && *node.home() != Home::Shared;
             if rest.is_empty() || goes_on {
-                self.arrive(node, rest, shared || node.shares_name());
+                self.arrive_by_name(node, rest, shared);
             }
         }
+    }
+
+    /// A shared name is ambiguous on the way, even if only one of its nodes leads further.
+    fn arrive_by_name(&mut self, node: Node<'d>, rest: &str, shared: bool) {
+        self.arrive(node, rest, shared || !rest.is_empty() && node.shares_name());
     }
 
     fn by_suffix(&mut self, scope: Node<'d>, path: &str, shared: bool) {

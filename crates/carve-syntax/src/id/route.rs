@@ -15,11 +15,12 @@ impl<'d> Node<'d> {
         self.own_entry()?.standing.as_deref()
     }
 
-    pub(super) fn qualifier(self) -> Option<&'d str> {
+    pub(crate) fn qualifier(self) -> Option<&'d str> {
         self.standing()?.qualifier.as_deref()
     }
 
-    pub(super) fn alias(self) -> Option<&'d str> {
+    /// Another name that finds it, like the tag of a `typedef struct`.
+    pub fn alias(self) -> Option<&'d str> {
         self.standing()?.alias.as_deref()
     }
 

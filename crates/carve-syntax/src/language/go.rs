@@ -115,7 +115,7 @@ pub(super) static LANGUAGE: Language = Language {
     transparent: &["statement_list"],
     conditionals: &["if_statement"],
     functions: &["function_declaration", "method_declaration", "func_literal"],
-    prologue: &["package "],
+    prologue: &["package ", "import "],
     outdented: &["labeled_statement"],
     free_comments: &["//go:build", "// +build"],
     identifiers: &[
@@ -139,6 +139,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("keyed_element", "item"),
         ("literal_element", "item"),
     ],
+    methods_stand_apart: true,
     indent: Some("\t"),
     needs_final_newline: true,
     check: Check::Tree(check),
@@ -200,13 +201,10 @@ fn check(node: Node, text: &str) -> Option<Problem> {
             return keyword_as_name(node, text, KEYWORDS);
         }
         "source_file" => {
-            let is_declaration =
-                |kind: &str| kind.ends_with("_declaration") && kind != "short_var_declaration";
-            let is_stray = |it: &Node| {
-                !it.is_extra() && it.kind() != "package_clause" && !is_declaration(it.kind())
-            };
-            let stray = node.named_children(&mut node.walk()).find(is_stray)?;
-            (stray, "a statement must be inside a function")
+            let stray = stray_statement(node, |kind| {
+                kind.ends_with("_statement") || matches!(kind, "short_var_declaration" | "block")
+            });
+            return stray.or_else(|| late_import(node));
         }
         "else" if starts_line(node) => (node, "`else` must be on the line of the `}` before it"),
         "literal_value" | "argument_list" | "parameter_list" => {

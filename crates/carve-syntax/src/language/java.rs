@@ -43,7 +43,10 @@ pub(super) static LANGUAGE: Language = Language {
             value: |node| sole_declarator(node)?.child_by_field_name("value"),
             ..Definition::new(FIELDS, Role::Key)
         },
-        Definition::new(&["variable_declarator", "enum_constant"], Role::Key),
+        Definition::new(
+            &["variable_declarator", "enum_constant", "formal_parameter"],
+            Role::Key,
+        ),
     ],
     containers: &[
         Container {
@@ -59,7 +62,14 @@ pub(super) static LANGUAGE: Language = Language {
             "module_body",
             "switch_block",
         ]),
-        Container::case(&["switch_block_statement_group"]),
+        Container {
+            header: &["switch_label", ":"],
+            ..Container::case(&["switch_block_statement_group"])
+        },
+        Container {
+            when: |node, _| has_parent(node, &["record_declaration"]),
+            ..Container::list(&["formal_parameters"], Role::Element)
+        },
         Container {
             until: &[";", "}"],
             then: Some(&Container::between(&["enum_body"], &[";"], &["}"])),
@@ -81,7 +91,7 @@ pub(super) static LANGUAGE: Language = Language {
     ],
     decorators: &["annotation", "marker_annotation"],
     modifiers: &["modifiers"],
-    prologue: &["package ", "super(", "this("],
+    prologue: &["package ", "import ", "super(", "this("],
     comments: &["line_comment", "block_comment"],
     identifiers: &["identifier", "type_identifier"],
     strings: &["string_literal"],
@@ -146,23 +156,13 @@ fn check(node: Node, text: &str) -> Option<Problem> {
         "try",
         "while",
     ];
-    let (at, problem) = match node.kind() {
-        "identifier" | "type_identifier" => return keyword_as_name(node, text, KEYWORDS),
+    match node.kind() {
+        "identifier" | "type_identifier" => keyword_as_name(node, text, KEYWORDS),
         "program" => {
-            let is_stray = |it: &Node| it.kind().ends_with("_statement");
-            let stray = node.named_children(&mut node.walk()).find(is_stray)?;
-            (stray, "a statement must be inside a method")
+            stray_statement(node, |kind| kind.ends_with("_statement")).or_else(|| late_import(node))
         }
-        "try_statement" if node.child_by_field_name("body")?.end_byte() == node.end_byte() => {
-            (node, "`catch` or `finally` must follow")
-        }
-        "string_literal" if is_broken_line(node, text) => (node, "this string is never closed"),
-        _ => return None,
-    };
-    Some(Problem::new(at.byte_range(), problem))
-}
-
-fn is_broken_line(string: Node, text: &str) -> bool {
-    let source = text_of(string, text);
-    source.contains('\n') && !source.starts_with("\"\"\"")
+        "try_statement" => lone_try(node),
+        "string_literal" => unclosed_string(node, text),
+        _ => None,
+    }
 }

@@ -1,6 +1,12 @@
 //! The languages. Each is a grammar and a table of its node kinds; see [`Language`].
 
 mod bash;
+#[cfg(feature = "c")]
+mod c;
+#[cfg(feature = "cpp")]
+mod cpp;
+#[cfg(feature = "csharp")]
+mod csharp;
 mod css;
 mod foreign;
 #[cfg(feature = "go")]
@@ -11,12 +17,21 @@ mod java;
 mod javascript;
 mod jinja;
 mod json;
+#[cfg(feature = "kotlin")]
+mod kotlin;
 mod markdown;
+#[cfg(feature = "php")]
+mod php;
 mod python;
 mod read;
+#[cfg(feature = "ruby")]
+mod ruby;
+mod rules;
 #[cfg(feature = "rust")]
 mod rust;
 mod shebang;
+#[cfg(feature = "swift")]
+mod swift;
 mod table;
 mod toml;
 #[cfg(feature = "typescript")]
@@ -26,6 +41,7 @@ mod yaml;
 use std::path::Path;
 
 pub(crate) use read::*;
+use rules::*;
 pub(crate) use table::*;
 pub use table::{Language, Role};
 
@@ -54,6 +70,20 @@ static ALL: &[&Language] = &[
     &go::LANGUAGE,
     #[cfg(feature = "java")]
     &java::LANGUAGE,
+    #[cfg(feature = "cpp")]
+    &cpp::LANGUAGE,
+    #[cfg(feature = "c")]
+    &c::LANGUAGE,
+    #[cfg(feature = "csharp")]
+    &csharp::LANGUAGE,
+    #[cfg(feature = "ruby")]
+    &ruby::LANGUAGE,
+    #[cfg(feature = "php")]
+    &php::LANGUAGE,
+    #[cfg(feature = "kotlin")]
+    &kotlin::LANGUAGE,
+    #[cfg(feature = "swift")]
+    &swift::LANGUAGE,
     &TEXT,
 ];
 

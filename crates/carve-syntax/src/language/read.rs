@@ -3,7 +3,6 @@
 use tree_sitter::Node;
 
 use super::Naming;
-use crate::check::Problem;
 
 pub(crate) fn text_of<'t>(node: Node, text: &'t str) -> &'t str {
     text.get(node.byte_range()).unwrap_or("")
@@ -54,13 +53,6 @@ pub(super) fn end_before(node: Option<Node>) -> Option<usize> {
 /// The sibling before `node`, comments aside.
 pub(super) fn code_before(node: Node) -> Option<Node> {
     std::iter::successors(node.prev_sibling(), Node::prev_sibling).find(|it| !it.is_extra())
-}
-
-/// A grammar reads a keyword as a name wherever the keyword itself cannot stand.
-pub(super) fn keyword_as_name(name: Node, text: &str, keywords: &[&str]) -> Option<Problem> {
-    let word = text_of(name, text);
-    let problem = || Problem::new(name.byte_range(), format!("`{word}` cannot stand here"));
-    keywords.contains(&word).then(problem)
 }
 
 pub(super) fn has_parent(node: Node, kinds: &[&str]) -> bool {

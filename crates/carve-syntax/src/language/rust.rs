@@ -94,6 +94,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("inner_attribute_item", "attribute"),
         ("foreign_mod_item", "extern"),
     ],
+    methods_stand_apart: true,
     indent: Some("    "),
     check: Check::Strict(check),
     ..Language::BASE

@@ -1,6 +1,7 @@
 //! The vocabulary in which a language describes itself.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use tree_sitter::Node;
@@ -28,6 +29,8 @@ pub struct Language {
     pub(crate) containers: &'static [Container],
     /// Kinds that hold one definition and are part of its span, like `export`.
     pub(crate) wrappers: Kinds,
+    /// The definition that a node wraps, where its kind alone does not tell.
+    pub(crate) wrapped: for<'t> fn(Node<'t>) -> Option<Node<'t>>,
     /// Kinds whose children count as their parent's, like a Python block.
     pub(crate) transparent: Kinds,
     /// Parts of a statement with a body of their own, like `else`.
@@ -38,16 +41,22 @@ pub struct Language {
     pub(crate) functions: Kinds,
     /// They may stand inside their definition or right before it.
     pub(crate) decorators: Kinds,
+    /// Wrappers that come before the decorators, like `template <…>`.
+    pub(crate) before_decorators: Kinds,
     /// Kinds that hold a definition's decorators along with keywords like `public`.
     pub(crate) modifiers: Kinds,
     pub(crate) export_keywords: Kinds,
     /// Tokens that belong to the member before them, though the grammar leaves them outside.
     pub(crate) absorbed: Kinds,
+    /// Likewise, but they hold code and may be on a later line, like a Kotlin getter.
+    pub(crate) accessors: Kinds,
     /// Kinds that need a `;` before another member can follow.
     pub(crate) terminated: Kinds,
     /// Whether a statement that ends in `}` needs no `;` before the next on its line.
     pub(crate) terminates_with_brace: bool,
-    /// How members start that must stay first, besides a lone string.
+    /// Whether a lone string must stay first, like a docstring or `'use strict'`.
+    pub(crate) string_prologue: bool,
+    /// How other members start that must stay first.
     pub(crate) prologue: Kinds,
     /// Members that do not share the indentation of the others, like `public:`.
     pub(crate) outdented: Kinds,
@@ -70,6 +79,10 @@ pub struct Language {
     pub(crate) nests_in_expressions: bool,
     /// Whether `a.b` and `a::b` name the same thing.
     pub(crate) dotted_names: bool,
+    /// Whether a type's methods stand outside it.
+    pub(crate) methods_stand_apart: bool,
+    /// Whether a word can go on past a `\` and a line break, as in a shell.
+    pub(crate) continues_words: bool,
     /// One level, for a file that shows none. `None` if tabs and spaces are content.
     pub(crate) indent: Option<&'static str>,
     /// Blank lines between top-level definitions, for a file that shows none.
@@ -86,8 +99,8 @@ pub struct Language {
     pub(crate) takes_blank_lines: fn(Node, &str) -> bool,
     /// Whether the grammar put what follows this node inside it, after its first child.
     pub(crate) swallows: fn(Node, &str) -> bool,
-    /// Where a member ends, if that is past its node, as with a here-document.
-    pub(crate) overhang: fn(Node, &str) -> Option<usize>,
+    /// A member's range, if that is more than its node's, as with a here-document.
+    pub(crate) extent: fn(Node, &str) -> Option<Range<usize>>,
     /// Code of another language inside this node, and the child that holds it.
     pub(crate) embedded: Option<Embedder>,
     /// Refuses text that would crash the grammar. `Ok(false)` if it can only be read as text.
@@ -96,6 +109,9 @@ pub struct Language {
     pub(crate) needs_final_newline: bool,
     /// Rewrites valid text that the grammar misreads, keeping every offset.
     pub(crate) mask: Option<fn(&str, &mut [u8])>,
+    /// The parts of a text that the grammar must not see as they are, in order. Unlike a mask, they
+    /// apply even if it finds no error.
+    pub(crate) veils: fn(&str) -> Vec<Veil>,
     pub(crate) check: Check,
     pub(crate) may_define: fn(&str, super::Sightings) -> bool,
 }
@@ -114,16 +130,20 @@ impl Language {
         definitions: &[],
         containers: &[],
         wrappers: &[],
+        wrapped: |_| None,
         transparent: &[],
         clauses: &[],
         conditionals: &[],
         functions: &[],
         decorators: &[],
+        before_decorators: &[],
         modifiers: &[],
         export_keywords: &[],
         absorbed: &[],
+        accessors: &[],
         terminated: &[],
         terminates_with_brace: false,
+        string_prologue: false,
         prologue: &[],
         outdented: &[],
         directives: &[],
@@ -137,6 +157,8 @@ impl Language {
         labels: &[],
         nests_in_expressions: true,
         dotted_names: false,
+        methods_stand_apart: false,
+        continues_words: true,
         indent: Some("  "),
         top_level_gap: 1,
         interior: |_, _| None,
@@ -144,11 +166,12 @@ impl Language {
         name_within: None,
         takes_blank_lines: |_, _| false,
         swallows: |_, _| false,
-        overhang: |_, _| None,
+        extent: |_, _| None,
         embedded: None,
         screen: |_| Ok(true),
         needs_final_newline: false,
         mask: None,
+        veils: |_| Vec::new(),
         check: Check::Strict(|_| Vec::new()),
         may_define: |_, sightings| sightings.offsets.next().is_some(),
     };
@@ -314,6 +337,42 @@ pub(crate) enum Interior {
     Verbatim,
 }
 
+/// Valid code that the grammar cannot read, like a C macro among the words of a declaration.
+#[derive(Debug, Clone)]
+pub(crate) struct Veil {
+    pub range: Range<usize>,
+    /// What the grammar sees at its start. It sees the rest as spaces.
+    pub shown: &'static str,
+    pub hides: Hidden,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hidden {
+    Code,
+    /// The start of the member after it.
+    Lead,
+    /// Likewise, and one of its decorators.
+    Decorator,
+    Comment,
+}
+
+impl Veil {
+    pub fn new(range: Range<usize>, shown: &'static str) -> Self {
+        let hides = Hidden::Code;
+        Self {
+            range,
+            shown,
+            hides,
+        }
+    }
+
+    pub fn draw(&self, text: &mut [u8]) {
+        let shown = self.shown.bytes().chain(std::iter::repeat(b' '));
+        let hidden = text[self.range.clone()].iter_mut();
+        hidden.zip(shown).for_each(|(byte, shown)| *byte = shown);
+    }
+}
+
 pub(crate) enum Check {
     /// A parser that is stricter than the grammar and has the last word.
     Strict(fn(&str) -> Vec<Problem>),
@@ -447,6 +506,10 @@ pub(crate) struct Container {
     pub opens_up: bool,
     /// Whether a last member on a line of its own has a comma, where no other shows it.
     pub trailing_comma: bool,
+    /// Whether a member is all the children between two commas, and not one node.
+    pub flat_members: bool,
+    /// Whether what is inserted into a file goes in here, if this holds the rest of the file.
+    pub wraps_file: bool,
     /// A second run of members after this one, like the methods of an enum.
     pub then: Option<&'static Container>,
     /// Gets the node, and whether it is the value of a named node.
@@ -495,6 +558,8 @@ impl Container {
         filler: None,
         opens_up: true,
         trailing_comma: false,
+        flat_members: false,
+        wraps_file: false,
         then: None,
         when: |_, _| true,
     };

@@ -60,6 +60,10 @@ const DEFINITIONS: &[Definition] = &[
         ],
         Role::Function,
     ),
+    Definition {
+        name: |_, _| Naming::Name("new".into()),
+        ..Definition::new(&["construct_signature"], Role::Function)
+    },
     Definition::new(
         &[
             "abstract_class_declaration",

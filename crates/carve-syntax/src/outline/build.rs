@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::describe::{Description, describe, leads, own_range};
 use super::{BodyEntry, Entry, Outline, Span};
-use crate::language::{Container, Flow, Language, Naming, Role, Separator, Shape};
+use crate::language::{Container, Flow, Hidden, Language, Naming, Role, Separator, Shape};
 use crate::limit::{Limit, NESTING_LIMIT};
 use crate::lines;
 use crate::syntax::{Layer, Syntax, with_deep_stack};
@@ -299,7 +299,9 @@ impl<'t> Builder<'t> {
         let bounds = match owner.role == Role::File || owner.language != layer.language {
             true => layer.range.clone(),
             false => {
-                let end = (layer.language.overhang)(node, self.text).unwrap_or(node.end_byte());
+                let end = (layer.language.extent)(node, self.text)
+                    .unwrap_or(node.byte_range())
+                    .end;
                 node.start_byte().max(owner.span.start as usize)..end.min(owner.span.end as usize)
             }
         };
@@ -356,10 +358,28 @@ impl<'t> Builder<'t> {
         let Context { layer, .. } = context;
         let mut headings: Vec<Heading> = Vec::new();
         let mut decorators = None;
+        // Whether the last member goes on until the next comma.
+        let mut is_open = false;
         for &child @ Child { node, .. } in children {
             if child.is_one_of(layer.language.absorbed) && self.absorb(node, body) {
                 continue;
             }
+            let goes_on = is_open && node.kind() != "," && !node.is_extra();
+            if (goes_on || child.is_one_of(layer.language.accessors))
+                && let Some(&owner) = self.outline.bodies[body as usize].members.last()
+            {
+                let end = own_range(layer, self.text, node, false).end;
+                self.outline.entries[owner as usize].span.end = end as u32;
+                self.outside_body(node, Context { owner, ..context })?;
+                continue;
+            }
+            let is_flat = self.outline.bodies[body as usize].container.flat_members;
+            is_open = is_flat
+                && if node.is_extra() {
+                    is_open
+                } else {
+                    node.is_named()
+                };
             let is_blank = self.text.as_bytes()[node.byte_range()]
                 .trim_ascii_start()
                 .is_empty();
@@ -419,7 +439,7 @@ impl<'t> Builder<'t> {
         Ok(())
     }
 
-    /// Whether `node` only stands among the members: the overhang of one, or a directive in a list.
+    /// Whether `node` only stands among the members: the end of one, or a directive in a list.
     fn is_aside(&self, node: Node, body: u32) -> bool {
         let body = &self.outline.bodies[body as usize];
         let is_covered = |&last: &u32| node.start_byte() < self.entry(last).span.range().end;
@@ -460,15 +480,21 @@ impl<'t> Builder<'t> {
             .rule(core)
             .container
             .is_some_and(|it| it.shape != Shape::Closed);
-        let own = own_range(layer, self.text, node, ends_by_indent);
-        let last = end.or_else(|| (layer.language.overhang)(node, self.text));
-        let range = start.unwrap_or(own.start)..last.unwrap_or(own.end);
+        let own = (layer.language.extent)(node, self.text)
+            .unwrap_or_else(|| own_range(layer, self.text, node, ends_by_indent));
+        let range = start.unwrap_or(own.start)..end.unwrap_or(own.end);
         let index = self.push(node, range, description, member_of, context)?;
         let entry = &mut self.outline.entries[index as usize];
         if entry.named {
             [entry.decorators, entry.export] = leads(layer, node, core).map(Span::from);
             if let Some(start) = start {
                 entry.decorators = (start..own.start).into();
+            } else if layer
+                .veil_at(own.start)
+                .is_some_and(|it| it.hides == Hidden::Decorator)
+            {
+                let end = entry.decorators.range().end.max(node.start_byte());
+                entry.decorators = (own.start..end).into();
             }
         }
 

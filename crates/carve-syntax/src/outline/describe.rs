@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::language::{Definition, Naming, Role, Standing};
+use crate::language::{Definition, Hidden, Naming, Role, Standing};
 use crate::lines;
 use crate::syntax::Layer;
 
@@ -83,7 +83,7 @@ pub(super) fn describe<'t>(
 /// The one definition that `node` wraps, or `node` itself.
 fn unwrap<'t>(layer: &Layer, node: Node<'t>) -> Node<'t> {
     if !layer.rules.rule(node).wrapper {
-        return node;
+        return (layer.language.wrapped)(node).unwrap_or(node);
     }
     // Go's `const (…)` is a list even while it has one member.
     let opening = layer
@@ -112,8 +112,16 @@ fn unwrap<'t>(layer: &Layer, node: Node<'t>) -> Node<'t> {
     }
 }
 
-/// The ranges of a definition's decorators and of its `export`.
+/// The ranges of a definition's decorators and of its `export`. If it has no decorators, and they
+/// would not come first, their range is empty and at their place.
 pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2] {
+    if outer != core && layer.language.before_decorators.contains(&outer.kind()) {
+        let [decorators, export] = leads(layer, core, core);
+        return [
+            core.start_byte()..decorators.end.max(core.start_byte()),
+            export,
+        ];
+    }
     const DECORATORS: usize = 0;
     const EXPORT: usize = 1;
     let mut leads = [0..0, 0..0];
@@ -152,7 +160,7 @@ pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2]
             _ if rule.decorator => Some(DECORATORS),
             kind if layer.language.export_keywords.contains(&kind) => Some(EXPORT),
             // The flags of `declare -r` go with it.
-            _ if rule.comment || !in_core && current.is_some() => current,
+            _ if rule.comment || !in_core && current == Some(EXPORT) => current,
             _ => break,
         };
         if let Some(lead) = current.filter(|&lead| leads[lead].end == 0) {
@@ -175,8 +183,15 @@ pub(super) fn own_range(
     node: Node,
     ends_by_indent: bool,
 ) -> Range<usize> {
-    let start =
+    let mut start =
         lines::skip_space(text, text.floor_char_boundary(node.start_byte())).min(node.end_byte());
+    let before = |start| lines::skip_space_back(text, start).checked_sub(1);
+    while let Some(veil) = before(start)
+        .and_then(|at| layer.veil_at(at))
+        .filter(|it| matches!(it.hides, Hidden::Lead | Hidden::Decorator))
+    {
+        start = veil.range.start;
+    }
     let trim = |end: usize| lines::skip_space_back(text, text.ceil_char_boundary(end)).max(start);
     let mut end = trim(node.end_byte());
     let mut comments = Vec::new();

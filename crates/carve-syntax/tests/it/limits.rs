@@ -38,6 +38,11 @@ fn deep_nesting_is_refused_or_checked() {
         ("a.css", "a{".repeat(300) + &"}".repeat(300)),
         ("a.js", "(".repeat(100_000)),
         ("a.js", "[".repeat(50_000) + &"]".repeat(50_000)),
+        ("a.rs", "(".repeat(100_000)),
+        ("a.rs", format!("const A: u8 = {}1;", "-".repeat(100_000))),
+        ("a.rs", "mod a {".repeat(300) + &"}".repeat(300)),
+        ("a.cpp", "namespace a {".repeat(300) + &"}".repeat(300)),
+        ("a.rb", "class A\n".repeat(300) + &"end\n".repeat(300)),
         ("a.py", "-".repeat(100_000) + "1"),
     ];
     for (path, text) in refused {
@@ -51,6 +56,22 @@ fn deep_nesting_is_refused_or_checked() {
     let allowed = [
         ("a.py", format!("a = {}1\n", "1 + ".repeat(9000))),
         ("a.js", format!("{}a{}", "(".repeat(9000), ")".repeat(9000))),
+        (
+            "a.rs",
+            format!("const A: u8 = {}1{};", "(".repeat(9000), ")".repeat(9000)),
+        ),
+        (
+            "a.rs",
+            format!("type A = {}u8{};", "B<".repeat(4000), ">".repeat(4000)),
+        ),
+        (
+            "a.ts",
+            format!("type A = {}B{};", "[".repeat(9000), "]".repeat(9000)),
+        ),
+        (
+            "a.go",
+            format!("func f() {{ {}{{}} }}", "if a {} else ".repeat(1000)),
+        ),
         ("a.js", "if (a) {} else ".repeat(1000) + "{}"),
     ];
     for (path, text) in allowed {

@@ -2,9 +2,11 @@
 
 mod batches;
 mod edit_cases;
+mod every_language;
 mod fitting;
 mod fragments;
 mod ids;
+mod languages;
 mod limits;
 mod members;
 mod neighbours;

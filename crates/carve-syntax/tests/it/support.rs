@@ -17,6 +17,13 @@ pub const FIXTURES: &[(&str, &str)] = &[
     ("shop.rs", include_str!("fixtures/shop.rs.txt")),
     ("shop.go", include_str!("fixtures/shop.go.txt")),
     ("Shop.java", include_str!("fixtures/Shop.java.txt")),
+    ("shop.c", include_str!("fixtures/shop.c.txt")),
+    ("shop.hpp", include_str!("fixtures/shop.hpp.txt")),
+    ("Shop.cs", include_str!("fixtures/Shop.cs.txt")),
+    ("shop.rb", include_str!("fixtures/shop.rb.txt")),
+    ("shop.php", include_str!("fixtures/shop.php.txt")),
+    ("Shop.kt", include_str!("fixtures/Shop.kt.txt")),
+    ("Shop.swift", include_str!("fixtures/Shop.swift.txt")),
 ];
 
 pub fn parse(path: &str, text: &str) -> Document {

@@ -115,6 +115,7 @@ pub(super) const JAVASCRIPT: Language = Language {
     export_keywords: &["export", "default"],
     absorbed: &[";", "empty_statement"],
     terminates_with_brace: true,
+    string_prologue: true,
     comments: &["comment", "html_comment", "hash_bang_line"],
     identifiers: &[
         "identifier",

@@ -69,6 +69,7 @@ pub(super) static LANGUAGE: Language = Language {
     clauses: CLAUSES,
     functions: &["function_definition"],
     decorators: &["decorator"],
+    string_prologue: true,
     prologue: &["from __future__"],
     identifiers: &["identifier"],
     strings: &["string"],

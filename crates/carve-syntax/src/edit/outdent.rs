@@ -1,0 +1,68 @@
+//! Indenting a snippet that starts with a label or a directive, which its members do not line up with.
+//!
+//! ```text
+//! class Jar {               class Jar {
+//!  public:                   public:
+//!   int width;       →        int width;
+//! };                         private:
+//!                             int height;
+//!                           };
+//! ```
+
+use super::body::Body;
+use super::fit::Slot;
+use super::fitted::Fitted;
+use super::indent::{self, Line};
+use crate::language::Interior;
+use crate::limit::Limit;
+use crate::lines;
+use crate::node::Node;
+
+/// The indentation of the first line, and the snippet with its members where the others are.
+pub(super) fn align(
+    body: Body,
+    slot: &Slot,
+    fitted: &Fitted,
+) -> Result<Option<(String, Fitted)>, Limit> {
+    let nodes = fitted.nodes();
+    let Some(&first) = nodes.first().filter(|it| it.is_outdented()) else {
+        return Ok(None);
+    };
+    let inner = nodes.iter().copied().chain(first.descendants());
+    let member = inner
+        .filter(|it| !it.is_outdented())
+        .min_by_key(|it| it.range().start);
+    let member_indent = member.map_or("", Node::margin);
+    let labels = Vec::from_iter(nodes.iter().filter(|it| it.is_outdented()));
+
+    let mut lines = Line::split(&fitted.text);
+    for (row, (line, interior)) in lines.iter_mut().zip(fitted.interiors()).enumerate() {
+        line.interior = interior;
+        if let Some(label) = labels
+            .iter()
+            .find(|it| it.start().row == first.start().row + row)
+        {
+            (line.indent, line.interior) = (indent_of(**label, body).into(), Interior::Verbatim);
+        }
+    }
+    let from = if member_indent.is_empty() {
+        &slot.indent
+    } else {
+        member_indent
+    };
+    let text = indent::join(&lines, |line| line.shifted(from, &slot.indent));
+    Ok(Some((
+        indent_of(first, body),
+        Fitted::new(&slot.frame, text)?,
+    )))
+}
+
+/// Like the last of its kind in `body`, or else where such a line usually is.
+fn indent_of(label: Node, body: Body) -> String {
+    let directives = body.language().directives;
+    match body.members().filter(|it| it.kind() == label.kind()).last() {
+        Some(like) => like.indent(),
+        None if directives.iter().any(|it| label.source().starts_with(it)) => String::new(),
+        None => lines::indent_at(body.document.text(), body.inside().end).to_owned(),
+    }
+}
