@@ -18,6 +18,15 @@ mod check;
 mod document;
 mod edit;
 mod id;
+#[cfg_attr(
+    not(feature = "default"),
+    allow(
+        dead_code,
+        unused_imports,
+        unused_macros,
+        reason = "only some languages need each part"
+    )
+)]
 mod language;
 mod limit;
 mod lines;

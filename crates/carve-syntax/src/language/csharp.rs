@@ -152,6 +152,7 @@ pub(super) static LANGUAGE: Language = Language {
     ],
     directives: &["#if", "#el", "#endif", "#pragma", "#nullable"],
     comments: &["comment", "documentation_comment", "shebang_directive"],
+    comment_mark: Some(b'/'),
     identifiers: &["identifier"],
     strings: &[
         "string_literal",
@@ -174,6 +175,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("preproc_endregion", "endregion"),
     ],
     dotted_names: true,
+    body_marks: Some(*b"{{"),
     indent: Some("    "),
     // The grammar leaves the `#` outside its directive.
     extent: |node, text| {

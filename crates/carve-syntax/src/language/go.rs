@@ -118,6 +118,7 @@ pub(super) static LANGUAGE: Language = Language {
     prologue: &["package ", "import "],
     outdented: &["labeled_statement"],
     free_comments: &["//go:build", "// +build"],
+    comment_mark: Some(b'/'),
     identifiers: &[
         "identifier",
         "type_identifier",
@@ -140,6 +141,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("literal_element", "item"),
     ],
     methods_stand_apart: true,
+    body_marks: Some(*b"{{"),
     indent: Some("\t"),
     needs_final_newline: true,
     check: Check::Tree(check),

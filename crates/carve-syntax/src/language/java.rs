@@ -93,6 +93,7 @@ pub(super) static LANGUAGE: Language = Language {
     modifiers: &["modifiers"],
     prologue: &["package ", "import ", "super(", "this("],
     comments: &["line_comment", "block_comment"],
+    comment_mark: Some(b'/'),
     identifiers: &["identifier", "type_identifier"],
     strings: &["string_literal"],
     labels: &[
@@ -106,6 +107,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("explicit_constructor_invocation", "expr"),
         ("static_initializer", "static"),
     ],
+    body_marks: Some(*b"{{"),
     indent: Some("    "),
     mask: Some(|text, masked| {
         if text.starts_with("#!") {

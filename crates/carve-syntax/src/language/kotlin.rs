@@ -88,6 +88,7 @@ pub(super) static LANGUAGE: Language = Language {
     accessors: &["getter", "setter"],
     prologue: &["@file:", "package ", "import "],
     comments: &["line_comment", "multiline_comment", "shebang_line"],
+    comment_mark: Some(b'/'),
     identifiers: &[
         "simple_identifier",
         "type_identifier",
@@ -104,6 +105,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("catch_block", "catch"),
         ("finally_block", "finally"),
     ],
+    body_marks: Some(*b"{{"),
     indent: Some("    "),
     needs_final_newline: true,
     veils,

@@ -3,14 +3,17 @@
 mod bash;
 #[cfg(feature = "c")]
 mod c;
+mod container;
 #[cfg(feature = "cpp")]
 mod cpp;
 #[cfg(feature = "csharp")]
 mod csharp;
 mod css;
+mod definition;
 mod foreign;
 #[cfg(feature = "go")]
 mod go;
+mod grammar;
 mod html;
 #[cfg(feature = "java")]
 mod java;
@@ -36,14 +39,20 @@ mod table;
 mod toml;
 #[cfg(feature = "typescript")]
 mod typescript;
+mod veil;
 mod yaml;
 
 use std::path::Path;
 
+pub(crate) use container::*;
+pub use definition::Role;
+pub(crate) use definition::*;
+pub(crate) use grammar::*;
 pub(crate) use read::*;
 use rules::*;
+pub use table::Language;
 pub(crate) use table::*;
-pub use table::{Language, Role};
+pub(crate) use veil::*;
 
 /// Where two claim a file, the earlier wins.
 static ALL: &[&Language] = &[

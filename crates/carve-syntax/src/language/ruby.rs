@@ -132,6 +132,7 @@ pub(super) static LANGUAGE: Language = Language {
     transparent: &["body_statement", "block_body", "then", "do"],
     clauses: &["elsif", "else", "rescue", "ensure"],
     functions: &["method", "singleton_method", "do_block", "block", "lambda"],
+    comment_mark: Some(b'#'),
     identifiers: &[
         "identifier",
         "constant",

@@ -81,6 +81,7 @@ pub(super) static LANGUAGE: Language = Language {
     comments: &["line_comment", "block_comment", "shebang"],
     bound_comments: &["/// ", "/** ", "/**\n"],
     free_comments: &["//!", "/*!"],
+    comment_mark: Some(b'/'),
     identifiers: &[
         "identifier",
         "type_identifier",
@@ -95,6 +96,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("foreign_mod_item", "extern"),
     ],
     methods_stand_apart: true,
+    body_marks: Some(*b"{{"),
     indent: Some("    "),
     check: Check::Strict(check),
     ..Language::BASE

@@ -115,6 +115,7 @@ pub(super) static LANGUAGE: Language = Language {
     directives: &["#if", "#el", "#endif"],
     comments: &["comment", "multiline_comment", "shebang_line"],
     free_comments: &["// MARK:"],
+    comment_mark: Some(b'/'),
     identifiers: &["simple_identifier", "type_identifier"],
     strings: &[
         "line_string_literal",
@@ -133,6 +134,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("willset_clause", "willSet"),
         ("didset_clause", "didSet"),
     ],
+    body_marks: Some(*b"{{"),
     indent: Some("    "),
     needs_final_newline: true,
     check: Check::Tree(check),

@@ -6,22 +6,9 @@ use tree_sitter::Node;
 
 use super::describe::{Description, describe, leads, own_range};
 use super::{BodyEntry, Entry, Outline, Span};
-use crate::language::{Container, Flow, Hidden, Language, Naming, Role, Separator, Shape};
+use crate::language::{Container, Flow, Hidden, Language, Naming, Role, Shape};
 use crate::limit::{Limit, NESTING_LIMIT};
-use crate::lines;
 use crate::syntax::{Layer, Syntax, with_deep_stack};
-
-/// The block of an `else` whose braces the grammar leaves among the children of its `if`.
-const AFTER_ELSE: Container = Container {
-    separator: Separator::Semicolon,
-    ..Container::braces(&["else"])
-};
-
-const UNDER_HEADING: Container = Container {
-    member: Role::Paragraph,
-    flow: Flow::Prose,
-    ..Container::WHOLE
-};
 
 impl Outline {
     pub fn build(language: &'static Language, text: &str, syntax: &Syntax) -> Result<Self, Limit> {
@@ -76,38 +63,31 @@ impl Outline {
     }
 }
 
-struct Builder<'t> {
-    text: &'t str,
+pub(super) struct Builder<'t> {
+    pub text: &'t str,
     syntax: &'t Syntax,
-    outline: Outline,
+    pub outline: Outline,
     /// For each body, how far down in its owner it lies. The nearest is the owner's own.
     distances: Vec<usize>,
 }
 
 /// On whose behalf a node is looked into.
 #[derive(Clone, Copy)]
-struct Context<'t> {
-    layer: &'t Layer,
-    owner: u32,
-    value: Option<Node<'t>>,
-    distance: usize,
-    local: bool,
-}
-
-/// A member that may still take in the ones after it.
-struct Heading<'t> {
-    node: Node<'t>,
-    level: usize,
-    body: u32,
+pub(super) struct Context<'t> {
+    pub layer: &'t Layer,
+    pub owner: u32,
+    pub value: Option<Node<'t>>,
+    pub distance: usize,
+    pub local: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Child<'t> {
-    node: Node<'t>,
+pub(super) struct Child<'t> {
+    pub node: Node<'t>,
     /// Where the decorators before it start.
-    start: Option<usize>,
+    pub start: Option<usize>,
     /// Where it really ends, if the grammar put what follows inside it.
-    end: Option<usize>,
+    pub end: Option<usize>,
 }
 
 impl<'t> From<Node<'t>> for Child<'t> {
@@ -118,7 +98,7 @@ impl<'t> From<Node<'t>> for Child<'t> {
 }
 
 impl Child<'_> {
-    fn is_one_of(&self, kinds: &[&str]) -> bool {
+    pub(super) fn is_one_of(&self, kinds: &[&str]) -> bool {
         !kinds.is_empty() && kinds.contains(&self.node.kind())
     }
 }
@@ -152,7 +132,11 @@ impl<'t> Builder<'t> {
     }
 
     /// Finds the bodies and clauses in `node`.
-    fn look_into(&mut self, node: Node<'t>, mut context: Context<'t>) -> Result<(), Limit> {
+    pub(super) fn look_into(
+        &mut self,
+        node: Node<'t>,
+        mut context: Context<'t>,
+    ) -> Result<(), Limit> {
         let rule = context.layer.rules.rule(node);
         context.local |= rule.function;
         let is_value = context.value == Some(node);
@@ -186,70 +170,43 @@ impl<'t> Builder<'t> {
             .try_for_each(|child| self.outside_body(child, context))
     }
 
-    /// Looks into children of `parent` that are not its members.
-    fn beside_body(
+    pub(super) fn outside_body(
         &mut self,
-        parent: Node<'t>,
-        children: &[Child<'t>],
-        context: Context<'t>,
-    ) -> Result<(), Limit> {
-        let is_conditional = context.layer.rules.rule(parent).conditional;
-        for (at, child) in children.iter().enumerate() {
-            if is_conditional && child.node.kind() == "else" {
-                return self.bare_else(parent, &children[at..], context);
-            }
-            self.outside_body(child.node, context)?;
-        }
-        Ok(())
-    }
-
-    /// Makes a clause of `children`, which start with the `else` of `parent`.
-    fn bare_else(
-        &mut self,
-        parent: Node<'t>,
-        children: &[Child<'t>],
+        node: Node<'t>,
         mut context: Context<'t>,
     ) -> Result<(), Limit> {
-        let keyword = children[0].node;
-        self.leave_clause(keyword, &mut context);
-        let range = keyword.start_byte()..own_range(context.layer, self.text, parent, false).end;
-        let description = Description::plain(keyword, Role::Clause);
-        context.owner = self.push(keyword, range, description, None, context)?;
-        context.distance = 0;
-        if !self.container(parent, &children[1..], &AFTER_ELSE, context)? {
-            let mut rest = children[1..].iter();
-            rest.try_for_each(|child| self.look_into(child.node, context))?;
-        }
-        Ok(())
-    }
-
-    /// The grammar nests `else if` ever deeper, but a reader sees one flat chain.
-    fn leave_clause(&mut self, next: Node, context: &mut Context) {
-        let outer = &mut self.outline.entries[context.owner as usize];
-        if outer.role == Role::Clause {
-            outer.span.end = lines::skip_space_back(self.text, next.start_byte()) as u32;
-            context.owner = outer.parent;
-        }
-    }
-
-    fn outside_body(&mut self, node: Node<'t>, mut context: Context<'t>) -> Result<(), Limit> {
         if context.layer.rules.rule(node).clause {
             self.leave_clause(node, &mut context);
             let description = describe(context.layer, self.text, node, Role::Clause, context.local);
             return self.add(node.into(), description, None, context).map(drop);
         }
-        let may_hold_bodies = context.layer.language.nests_in_expressions
-            || context.value == Some(node)
-            || node.is_error();
-        if may_hold_bodies && node.child_count() > 0 {
+        if node.child_count() > 0 && self.may_hold_bodies(node, context) {
             context.distance += 1;
             self.look_into(node, context)?;
         }
         Ok(())
     }
 
+    fn may_hold_bodies(&self, node: Node, context: Context) -> bool {
+        let Layer {
+            language, rules, ..
+        } = context.layer;
+        if context.value == Some(node) || node.is_error() {
+            return true;
+        }
+        let range = node.byte_range();
+        let is_marked = |[first, second]: [u8; 2]| {
+            memchr::memchr2(first, second, &self.text.as_bytes()[range.clone()]).is_some()
+                || rules.rule(node).container.is_some()
+                || context.value.is_some_and(|it| range.contains(&it.start_byte()))
+                // The `if` after an `else` may have clauses, and no braces.
+                || self.entry(context.owner).role == Role::Clause
+        };
+        language.nests_in_expressions && language.body_marks.is_none_or(is_marked)
+    }
+
     /// False if `children`, which are `node`'s, turn out to hold no body.
-    fn container(
+    pub(super) fn container(
         &mut self,
         node: Node<'t>,
         children: &[Child<'t>],
@@ -349,122 +306,8 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn members(
-        &mut self,
-        children: &[Child<'t>],
-        body: u32,
-        context: Context<'t>,
-    ) -> Result<(), Limit> {
-        let Context { layer, .. } = context;
-        let mut headings: Vec<Heading> = Vec::new();
-        let mut decorators = None;
-        // Whether the last member goes on until the next comma.
-        let mut is_open = false;
-        for &child @ Child { node, .. } in children {
-            if child.is_one_of(layer.language.absorbed) && self.absorb(node, body) {
-                continue;
-            }
-            let goes_on = is_open && node.kind() != "," && !node.is_extra();
-            if (goes_on || child.is_one_of(layer.language.accessors))
-                && let Some(&owner) = self.outline.bodies[body as usize].members.last()
-            {
-                let end = own_range(layer, self.text, node, false).end;
-                self.outline.entries[owner as usize].span.end = end as u32;
-                self.outside_body(node, Context { owner, ..context })?;
-                continue;
-            }
-            let is_flat = self.outline.bodies[body as usize].container.flat_members;
-            is_open = is_flat
-                && if node.is_extra() {
-                    is_open
-                } else {
-                    node.is_named()
-                };
-            let is_blank = self.text.as_bytes()[node.byte_range()]
-                .trim_ascii_start()
-                .is_empty();
-            let rule = layer.rules.rule(node);
-            if !node.is_named() || is_blank || rule.comment || self.is_aside(node, body) {
-                continue;
-            }
-            if rule.decorator {
-                decorators.get_or_insert(node.start_byte());
-                continue;
-            }
-            let child = Child {
-                start: decorators.take(),
-                ..child
-            };
-            let plain = self.outline.bodies[body as usize].container.member;
-            let mut description = describe(layer, self.text, node, plain, context.local);
-            let level = description
-                .definition
-                .and_then(|it| (it.level)(description.core));
-            headings.truncate(
-                headings.partition_point(|open| level.is_none_or(|level| open.level < level)),
-            );
-            if let Some(name_within) = layer.language.name_within {
-                while let Some(open) = headings.last() {
-                    if let Some(name) = name_within(open.node, node, self.text) {
-                        description.naming = Naming::Name(name.into());
-                        break;
-                    }
-                    headings.pop();
-                }
-            }
-            let home = headings.last().map_or(body, |open| open.body);
-            let owner = self.outline.bodies[home as usize].owner;
-            let index = self.add(child, description, Some(home), Context { owner, ..context })?;
-            let end = self.entry(index).span.end;
-            for open in &headings {
-                let section = &mut self.outline.bodies[open.body as usize];
-                section.inside.end = end;
-                self.outline.entries[section.owner as usize].span.end = end;
-            }
-            if let Some(level) = level {
-                let context = Context {
-                    owner: index,
-                    ..context
-                };
-                let body = self.add_body(&UNDER_HEADING, Span { start: end, end }, false, context);
-                headings.push(Heading { node, level, body });
-            } else if let Some(body) = layer.language.name_within.and(self.entry(index).body) {
-                headings.push(Heading {
-                    node,
-                    level: 0,
-                    body,
-                });
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether `node` only stands among the members: the end of one, or a directive in a list.
-    fn is_aside(&self, node: Node, body: u32) -> bool {
-        let body = &self.outline.bodies[body as usize];
-        let is_covered = |&last: &u32| node.start_byte() < self.entry(last).span.range().end;
-        node.is_extra()
-            && !node.is_error()
-            && (body.container.has_commas() || body.members.last().is_some_and(is_covered))
-    }
-
-    /// Adds `token` to the member right before it, if there is one.
-    fn absorb(&mut self, token: Node, body: u32) -> bool {
-        let body = &self.outline.bodies[body as usize];
-        let Some(&last) = body.members.last().filter(|_| !body.container.has_commas()) else {
-            return false;
-        };
-        let span = &mut self.outline.entries[last as usize].span;
-        let between = self.text.get(span.end as usize..token.start_byte());
-        let is_adjacent = between.is_some_and(|it| it.chars().all(lines::is_indent));
-        if is_adjacent {
-            span.end = token.end_byte() as u32;
-        }
-        is_adjacent
-    }
-
     /// Adds the entry of `child`, and those of everything in it.
-    fn add(
+    pub(super) fn add(
         &mut self,
         Child { node, start, end }: Child<'t>,
         description: Description<'t>,
@@ -525,7 +368,7 @@ impl<'t> Builder<'t> {
         Ok(index)
     }
 
-    fn push(
+    pub(super) fn push(
         &mut self,
         outer: Node,
         range: Range<usize>,
@@ -569,7 +412,7 @@ impl<'t> Builder<'t> {
         Ok(index)
     }
 
-    fn add_body(
+    pub(super) fn add_body(
         &mut self,
         container: &'static Container,
         inside: Span,
@@ -604,7 +447,7 @@ impl<'t> Builder<'t> {
         index
     }
 
-    fn entry(&self, index: u32) -> &Entry {
+    pub(super) fn entry(&self, index: u32) -> &Entry {
         &self.outline.entries[index as usize]
     }
 }

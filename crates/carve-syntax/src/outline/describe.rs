@@ -58,6 +58,7 @@ pub(super) fn describe<'t>(
     let standing = (definition.standing)(core, text);
     let role = (definition.role_of)(core).unwrap_or(definition.role);
     let (naming, role) = match ((definition.name)(core, text), role) {
+        (Naming::Name(name), _) if name.is_empty() => (Naming::Nothing, plain),
         // In a function, `Lock held(mutex);` only looks like a prototype.
         _ if local && standing.as_ref().is_some_and(|it| it.is_forward) => (Naming::Nothing, plain),
         (name @ Naming::Name(_), Role::Variable | Role::Key) if holds_function => {

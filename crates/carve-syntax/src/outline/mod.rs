@@ -3,7 +3,9 @@
 //! It is small enough to keep for a whole project, which a syntax tree is not.
 
 mod build;
+mod clauses;
 mod describe;
+mod members;
 
 use std::ops::Range;
 

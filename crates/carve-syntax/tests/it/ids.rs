@@ -185,3 +185,10 @@ fn a_key_that_one_yaml_document_has_is_found_without_the_document() {
         Err(LookupError::Ambiguous(_))
     ));
 }
+
+#[test]
+fn a_key_of_white_space_alone_has_an_id() {
+    let document = parse("a.yaml", "? \"\n  \"\n: 1\n");
+    let key = document.root().children().next().unwrap();
+    assert_eq!(node(&document, &key.id()), key);
+}

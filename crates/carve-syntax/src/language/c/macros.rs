@@ -11,6 +11,7 @@
 use std::ops::Range;
 
 use super::lexer::{Kind, Token};
+use super::words::{Word, likeness, word};
 use crate::language::{Hidden, Veil};
 
 /// Words in the names of macros that are no part of the declaration below them.
@@ -54,63 +55,11 @@ const ATTRIBUTES: &[&str] = &[
     "TEMPLATE",
 ];
 
+/// More words in a row than this are no declaration.
+const LONGEST_RUN: usize = 32;
+
 /// What the grammar sees of a macro that a block follows.
 const LOOP: &str = "if(1)";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Word {
-    /// A type of the language's own, like `int`.
-    Type,
-    /// Makes a type of the name after it, like `struct`.
-    Tag,
-    /// A keyword that may stand anywhere in a declaration, like `static`.
-    Modifier,
-    /// Any other keyword, or no word at all.
-    Other,
-    Name,
-}
-
-fn word(token: Token) -> Word {
-    match token.text {
-        _ if token.kind != Kind::Word => Word::Other,
-        "void" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned"
-        | "bool" | "auto" => Word::Type,
-        "struct" | "union" | "enum" | "class" | "typename" | "namespace" => Word::Tag,
-        "static" | "extern" | "const" | "volatile" | "inline" | "register" | "restrict"
-        | "typedef" | "virtual" | "explicit" | "friend" | "mutable" | "constexpr" | "consteval"
-        | "constinit" | "thread_local" | "final" | "override" | "noexcept" | "__inline"
-        | "__inline__" | "__restrict" | "__restrict__" | "__extension__" => Word::Modifier,
-        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return"
-        | "goto" | "break" | "continue" | "sizeof" | "new" | "delete" | "throw" | "try"
-        | "catch" | "using" | "template" | "operator" | "public" | "private" | "protected"
-        | "decltype" | "requires" | "concept" | "and" | "or" | "not" | "co_await" | "co_return"
-        | "co_yield" | "alignas" | "alignof" | "offsetof" | "typeof" | "static_assert"
-        | "_Generic" | "asm" | "__asm" | "__asm__" | "__volatile__" | "__try" | "__except"
-        | "__finally" => Word::Other,
-        name if name.ends_with("::operator") => Word::Other,
-        _ => Word::Name,
-    }
-}
-
-/// How much `name` is spelled like a macro. 0 is not at all.
-pub(super) fn likeness(name: &str) -> u8 {
-    let is_capital = |part: &str| {
-        !part.bytes().any(|it| it.is_ascii_lowercase())
-            && part.bytes().any(|it| it.is_ascii_uppercase())
-    };
-    let ends_capital = || {
-        name.rsplit_once('_')
-            .is_some_and(|(_, last)| last.len() > 2 && is_capital(last))
-    };
-    let is_reserved = || {
-        name.starts_with("__") || name.starts_with('_') && name[1..].starts_with(char::is_uppercase)
-    };
-    match name.len() {
-        ..3 => 0,
-        _ if is_capital(name) => 2 + u8::from(name.contains('_')),
-        _ => u8::from(is_reserved() || ends_capital()),
-    }
-}
 
 /// `tokens` holds no directive that is hidden.
 pub(super) fn veils(text: &str, tokens: &[Token]) -> Vec<Veil> {
@@ -119,6 +68,7 @@ pub(super) fn veils(text: &str, tokens: &[Token]) -> Vec<Veil> {
         tokens,
         partners: partners(tokens),
         veils: Vec::new(),
+        hidden_from: Vec::from_iter(0..=tokens.len()),
         braces: Vec::new(),
         opens_type: false,
     };
@@ -155,6 +105,8 @@ struct Scan<'t> {
     tokens: &'t [Token<'t>],
     partners: Vec<usize>,
     veils: Vec<Veil>,
+    /// For each index, where the run of hidden tokens starts that ends there.
+    hidden_from: Vec<usize>,
     /// For each open brace, whether it holds statements.
     braces: Vec<bool>,
     /// Whether the next brace is that of a `struct` or the like.
@@ -187,17 +139,8 @@ impl Scan<'_> {
     }
 
     /// The index of the last token before `at` that the grammar sees.
-    fn before(&self, mut at: usize) -> Option<usize> {
-        for veil in self.veils.iter().rev() {
-            let last = self.tokens[at.checked_sub(1)?];
-            if !veil.range.contains(&last.start) || !veil.shown.is_empty() {
-                break;
-            }
-            at = self
-                .tokens
-                .partition_point(|it| it.start < veil.range.start);
-        }
-        at.checked_sub(1)
+    fn before(&self, at: usize) -> Option<usize> {
+        self.hidden_from[at].checked_sub(1)
     }
 
     fn starts_member(&self, at: usize) -> bool {
@@ -227,6 +170,9 @@ impl Scan<'_> {
 
     fn hide(&mut self, tokens: Range<usize>, shown: &'static str, leads: bool) {
         let range = self.tokens[tokens.start].start..self.tokens[tokens.end - 1].end();
+        if shown.is_empty() {
+            self.hidden_from[tokens.end] = self.hidden_from[tokens.start];
+        }
         let hides = if leads { Hidden::Lead } else { Hidden::Code };
         self.veils.push(Veil {
             range,
@@ -387,7 +333,7 @@ impl Scan<'_> {
         // Each word, with its arguments if more words follow those.
         let mut words = Vec::new();
         let mut end = start;
-        while self.word_at(end) != Word::Other {
+        while self.word_at(end) != Word::Other && words.len() < LONGEST_RUN {
             let after = self.after_call(end);
             let is_attribute = self.is_macro(end)
                 && self.word_at(after) != Word::Other
@@ -449,7 +395,10 @@ impl Scan<'_> {
 
     /// Whether the words from `at` on name something, and do not only end a function's header.
     fn opens_declaration(&self, mut at: usize) -> bool {
-        while self.word_at(at) == Word::Modifier || self.is_macro(at) {
+        for _ in 0..LONGEST_RUN {
+            if self.word_at(at) != Word::Modifier && !self.is_macro(at) {
+                break;
+            }
             at = if self.is_macro(at) {
                 self.after_call(at)
             } else {

@@ -5,6 +5,7 @@ mod lexer;
 mod macros;
 pub(super) mod names;
 mod quirks;
+mod words;
 
 use tree_sitter::Node;
 
@@ -112,6 +113,7 @@ pub(super) const C: Language = Language {
         "labeled_statement",
     ],
     directives: &["#"],
+    comment_mark: Some(b'/'),
     identifiers: &["identifier", "type_identifier", "field_identifier"],
     strings: &["string_literal"],
     labels: &[
@@ -133,6 +135,7 @@ pub(super) const C: Language = Language {
         ("initializer_list", "item"),
         ("initializer_pair", "item"),
     ],
+    body_marks: Some(*b"{{"),
     indent: Some("    "),
     // A macro's text is not parsed, so a string may run over its lines.
     interior: |node, _| (node.kind() == "preproc_arg").then_some(Interior::Verbatim),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use tree_sitter::Node;
 
-use super::macros;
+use super::words::likeness;
 use crate::language::*;
 use crate::lines;
 
@@ -138,7 +138,7 @@ fn macro_call<'t>(node: Node, text: &'t str) -> Option<(&'t str, &'t str)> {
     let is_macro = name
         .bytes()
         .all(|it| it.is_ascii_alphanumeric() || it == b'_')
-        && macros::likeness(name) > 1
+        && likeness(name) > 1
         && declarator.start_byte() < node.start_byte() + name.len()
         && !is_constructor();
     is_macro.then_some((name, call))
