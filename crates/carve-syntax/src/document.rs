@@ -108,6 +108,11 @@ impl Document {
         held.get_or_insert_with(|| Arc::new(parse())).clone()
     }
 
+    /// Whether its syntax trees are at hand without parsing.
+    pub fn has_trees(&self) -> bool {
+        self.syntax.lock().is_ok_and(|held| held.is_some())
+    }
+
     /// Frees the syntax trees. Whatever needs them again parses again.
     pub fn drop_trees(&self) {
         self.syntax

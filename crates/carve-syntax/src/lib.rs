@@ -41,6 +41,7 @@ mod token;
 pub use check::SyntaxError;
 pub use document::Document;
 pub use edit::{Both, Clipping, Edit, EditError, Edited, Kept, Outcome, Place, Refusal, Side};
+pub use edit::{Replacement, Retouched};
 pub use id::LookupError;
 pub use language::{Language, Role, Sightings};
 pub use limit::{FILE_LIMIT, Limit, TIME_LIMIT};

@@ -15,6 +15,7 @@ mod plan;
 mod quote;
 mod redirect;
 mod replace;
+mod retouch;
 mod round;
 mod schedule;
 mod spacing;
@@ -23,6 +24,7 @@ mod update;
 mod verify;
 
 use self::fit::Origin;
+pub use self::retouch::{Replacement, Retouched};
 use crate::check::SyntaxError;
 use crate::document::Document;
 use crate::language::Role;
