@@ -1,9 +1,27 @@
-//! Questions that span a project: who uses a name, and where a stack trace points.
+//! Questions and changes that span a project: references, renames, moves, patterns and stack traces.
 //!
-//! Everything here reads through a [`carve_workspace::View`]. Nothing here writes.
+//! Everything here reads through a [`carve_workspace::View`]. Nothing here writes: [`plan`] returns
+//! a change for the caller to commit.
+//!
+//! A language's `rules` turn each file into `facts`, which the one resolver (`resolve`) reads across
+//! a `project`. `usage` gathers what it says about one definition, and the tools build on that.
 
+mod facts;
+mod paths;
+mod plan;
+mod project;
 mod references;
+mod relocate;
+mod rename;
+mod resolve;
+mod rewrite;
+mod rules;
 mod trace;
+mod usage;
+mod words;
 
+pub use plan::{Planned, Remarks, Request, plan};
 pub use references::{Mention, Site, User, references_from, references_to};
+pub use rename::{Possible, Rename};
+pub use rewrite::{Match, Rewrite, Search};
 pub use trace::{Frame, LocatedFrame, locate_frames, parse_frames};

@@ -17,6 +17,11 @@ impl From<Error> for Failure {
                     .with(|it| it.candidates = Some(Vec::new()))
             }
             Error::Invalid { parameter, message } => Self::invalid(parameter, message),
+            Error::Uncertain { sites, .. } => Self::invalid(
+                "possible",
+                format!("{said}. Call again with possible set to include or skip."),
+            )
+            .with(|it| it.candidates = Some(sites)),
             Error::Special(_) => {
                 Self::invalid("node_id", format!("{said}. Carve leaves it alone."))
             }

@@ -1,11 +1,13 @@
 //! `run_NAME`: the commands under `[tools]` in `carvesettings.toml`.
 
+use carve_refactor::{locate_frames, parse_frames};
 use carve_workspace::{Output, Template};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::reply::{Render, TEXT_LIMIT};
+use crate::read::Frame;
+use crate::reply::{Render, TEXT_LIMIT, cut};
 use crate::toolbox::Context;
 use crate::{Failure, Schema};
 
@@ -22,6 +24,9 @@ pub(crate) struct Ran {
     stderr: String,
     /// -1 if it was stopped.
     returncode: i32,
+    /// Of a failed run: the places that its output names, as `error_locate` gives them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    frames: Vec<Frame>,
 }
 
 pub(crate) fn schema(command: &Template) -> Schema {
@@ -66,7 +71,14 @@ pub(crate) fn run(
         limit,
         view.task,
     )?;
+    let frames = match code {
+        0 => Vec::new(),
+        _ => [parse_frames(&stdout), parse_frames(&stderr)].concat(),
+    };
+    // What the command said is worth having even if the call is cancelled now.
+    let frames = locate_frames(&view, frames).unwrap_or_default();
     Ok(Ran {
+        frames: frames.into_iter().map(Into::into).collect(),
         success: code == 0,
         stdout,
         stderr,
@@ -76,7 +88,11 @@ pub(crate) fn run(
 
 impl Render for Ran {
     fn render(&self) -> String {
-        let room = TEXT_LIMIT - 200;
+        let frames = match Frame::render(self.frames.iter().filter(|it| it.is_in_project())) {
+            none if none.is_empty() => none,
+            rows => format!("\nframes:\n{}", cut(&rows, 1500, "")),
+        };
+        let room = TEXT_LIMIT - 200 - frames.len();
         let for_errors = self
             .stderr
             .len()
@@ -87,7 +103,7 @@ impl Render for Ran {
             format!("\nstderr:\n{}", ends(&self.stderr, for_errors))
         };
         format!(
-            "exit {}\n{}{errors}",
+            "exit {}\n{}{errors}{frames}",
             self.returncode,
             ends(self.stdout.trim_end(), room - for_errors)
         )

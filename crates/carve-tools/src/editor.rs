@@ -15,6 +15,8 @@ pub static TOOLS: &[Tool] = &[
     Tool::of::<write::Update>(),
     Tool::of::<write::Delete>(),
     Tool::of::<write::Move>(),
+    Tool::of::<write::Rename>(),
+    Tool::of::<write::Rewrite>(),
     Tool::of::<write::Batch>(),
     Tool::of::<project::Import>(),
     Tool::of::<project::Serialize>(),

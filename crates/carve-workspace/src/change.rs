@@ -15,6 +15,8 @@ use crate::workspace::Workspace;
 pub struct Change {
     pub(crate) ops: Vec<Op>,
     pub(crate) documents: Vec<Revision>,
+    /// The renames that `ops` makes by deleting a file and creating another.
+    pub(crate) implied_renames: Vec<Op>,
 }
 
 /// An edited file, already parsed.
@@ -49,6 +51,8 @@ pub(crate) enum Step {
     Rename {
         from: WorkspacePath,
         to: WorkspacePath,
+        /// The files under `from` whose text changes on the way.
+        edited: Vec<Revision>,
     },
 }
 
@@ -136,13 +140,56 @@ impl Lowering<'_> {
                 self.change.ops.extend(self.new_folders.make(real));
                 return Ok(());
             }
-            Step::Rename { from, to } => Op::Rename {
-                from: root.replaceable(&from)?,
-                to: self.make_room(&to)?,
-            },
+            Step::Rename { from, to, edited } => {
+                let (from, to) = (root.replaceable(&from)?, self.make_room(&to)?);
+                if edited.iter().any(|it| it.real == from) {
+                    let (from, to) = (from.clone(), to.clone());
+                    self.change.implied_renames.push(Op::Rename { from, to });
+                }
+                return self.rename(from, to, &edited);
+            }
             Step::Remove { path } => return self.remove(&root.replaceable(&path)?),
         };
         self.change.ops.push(op);
+        Ok(())
+    }
+
+    /// No operation both renames and rewrites, so what is edited is deleted and made anew, and a
+    /// folder that holds such a file moves piece by piece.
+    fn rename(
+        &mut self,
+        from: WorkspacePath,
+        to: WorkspacePath,
+        edited: &[Revision],
+    ) -> Result<()> {
+        let Some(inner) = edited.iter().find(|it| from.holds(&it.real)) else {
+            self.change.ops.push(Op::Rename { from, to });
+            return Ok(());
+        };
+        let absolute = self.workspace.root.absolute(&from);
+        let before = Thing::at(&absolute).map_err(Error::io(&from))?;
+        let access = before.as_ref().and_then(|it| it.form.access);
+        if inner.real == from {
+            if before.as_ref().map(|it| &it.bytes) != Some(&inner.before.source().encode()) {
+                let (id, current) = (from.to_string(), None);
+                return Err(Error::Conflict { id, current });
+            }
+            let file = Thing::new(Kind::File, inner.after.source().encode(), access);
+            self.change.ops.push(Op::create(to, file));
+        } else {
+            let folder = Thing::new(Kind::Folder, Vec::new(), access);
+            self.change.ops.push(Op::create(to.clone(), folder));
+            for entry in std::fs::read_dir(&absolute).map_err(Error::io(&from))? {
+                let name = entry.map_err(Error::io(&from))?.file_name();
+                let name = name.to_str().ok_or_else(|| not_unicode(&from))?;
+                self.rename(from.child(name), to.child(name), edited)?;
+            }
+        }
+        self.change.ops.push(Op::Set {
+            path: from,
+            before,
+            after: None,
+        });
         Ok(())
     }
 
@@ -163,14 +210,7 @@ impl Lowering<'_> {
         {
             let entry = entry.map_err(|error| Error::io(top)(error.into()))?;
             let path = WorkspacePath::within(&root.folder, entry.path());
-            let path = path.ok_or_else(|| {
-                Error::invalid(
-                    "node_id",
-                    format!(
-                        "{top} holds a name that is not Unicode, which undo could not bring back."
-                    ),
-                )
-            })?;
+            let path = path.ok_or_else(|| not_unicode(top))?;
             self.size += entry.metadata().map_or(0, |it| it.len());
             if self.size > SIZE_LIMIT {
                 return Err(Error::TooLargeToUndo {
@@ -193,4 +233,11 @@ impl Lowering<'_> {
         }
         Ok(())
     }
+}
+
+fn not_unicode(folder: &WorkspacePath) -> Error {
+    Error::invalid(
+        "node_id",
+        format!("{folder} holds a name that is not Unicode, which undo could not bring back."),
+    )
 }

@@ -43,6 +43,7 @@ impl Writer<'_> {
         let workspace = self.view.workspace;
         let mut trail = Trail::new(workspace);
         trail.follow_renames(&plan.change.ops);
+        trail.follow_renames(&plan.change.implied_renames);
         for (done, author) in plan.results.iter_mut().zip(authors) {
             done.version = done
                 .touches

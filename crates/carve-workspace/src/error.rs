@@ -12,6 +12,8 @@ pub enum Error {
     Ignored(String),
     #[error("{message}")]
     Invalid { parameter: String, message: String },
+    #[error("{message}")]
+    Uncertain { message: String, sites: Vec<String> },
     #[error("{path} is not text: {cause}")]
     NotText { path: String, cause: NotText },
     #[error("{0} is neither a regular file nor a folder")]

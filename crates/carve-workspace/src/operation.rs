@@ -39,6 +39,14 @@ pub enum Operation {
         name: Option<String>,
         expected_hash: Option<String>,
     },
+    /// Does nothing but its [`Retouch`](crate::Retouch)es. `id` is the node that it is about.
+    Retouch {
+        tool: &'static str,
+        description: String,
+        id: Option<String>,
+        /// A new name for that node's file.
+        file_name: Option<String>,
+    },
 }
 
 #[derive(Debug, Clone, Default)]

@@ -99,7 +99,7 @@ impl View<'_> {
         sources.sort_by_key(|(_, (_, source))| std::cmp::Reverse(source.text().len()));
         let parse = |(position, (path, source))| {
             let result = self
-                .or_skip(path, self.parse(path, source))
+                .parse_or_skip(path, source)
                 .map(|document| (position, visit(path, document)));
             self.task
                 .report(done.fetch_add(1, Ordering::Relaxed) + 1, total);
@@ -116,6 +116,35 @@ impl View<'_> {
         self.check_cancelled()?;
         found.sort_by_key(|(position, _)| *position);
         Ok(found.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// Calls `visit` on each item, on all cores. Results keep their order.
+    pub fn each<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        visit: impl Fn(&I) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let done = AtomicU64::new(0);
+        let visit = |item| {
+            let result = visit(item);
+            (self.task).report(done.fetch_add(1, Ordering::Relaxed) + 1, items.len() as u64);
+            result
+        };
+        // One at a time, because a file may take a thousand times as long as the next.
+        let items = items.par_iter().with_max_len(1);
+        let results = cores::on_all(|| {
+            items
+                .filter(|_| !self.task.is_cancelled())
+                .map(visit)
+                .collect()
+        });
+        self.check_cancelled()?;
+        Ok(results)
+    }
+
+    /// The document for text that was read from `path`. A file past a limit counts as skipped.
+    pub fn parse_or_skip(&self, path: &WorkspacePath, source: Source) -> Option<Arc<Document>> {
+        self.or_skip(path, self.parse(path, source))
     }
 
     fn or_skip<T>(&self, path: &WorkspacePath, result: Result<T>) -> Option<T> {

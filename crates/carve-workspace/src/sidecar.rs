@@ -188,6 +188,10 @@ impl<'w> Trail<'w> {
             let Some((from, to)) = sidecar_of(file).zip(sidecar_of(renamed)) else {
                 continue;
             };
+            // A folder that moves piece by piece takes its sidecars along itself.
+            if ops.iter().any(|op| op.paths().any(|path| *path == from)) {
+                continue;
+            }
             let exists = |path| self.workspace.root.has(path);
             match Sidecar::read(self.workspace, &from) {
                 Some(Sidecar { on_disk: None, .. }) => {}

@@ -35,11 +35,16 @@ impl<'w> View<'w> {
         if let Some(seen) = self.seen(path) {
             return Ok(seen);
         }
-        let document = self.parse(path, decode(path, &self.read(path)?)?)?;
+        let document = self.parse(path, self.source(path)?)?;
         Ok(lock(&self.documents)
             .entry(path.clone())
             .or_insert(document)
             .clone())
+    }
+
+    /// A file's text as it is now, without parsing it.
+    pub fn source(&self, path: &WorkspacePath) -> Result<Source> {
+        decode(path, &self.read(path)?)
     }
 
     pub(crate) fn seen(&self, path: &WorkspacePath) -> Option<Arc<Document>> {

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use carve_syntax::{Language, Source};
 
 use crate::cache::Cache;
+use crate::derived::Derived;
 use crate::error::{Error, Result};
 use crate::journal::Journal;
 use crate::listing::Listing;
@@ -24,6 +25,7 @@ pub struct Workspace {
     pub(crate) root: Root,
     pub(crate) policy: Policy,
     pub(crate) cache: Cache,
+    pub(crate) derived: Derived,
     /// Files and folders that count although they are ignored.
     pub(crate) imports: Mutex<Vec<WorkspacePath>>,
     /// Paths seen earlier whose IDs would read as something else once they are gone.
@@ -50,6 +52,7 @@ impl Workspace {
             shown: Shown::default(),
             listing: setup.is_lasting.then(Listing::default),
             cache: Cache::default(),
+            derived: Derived::default(),
             imports: Mutex::default(),
             known_paths: Mutex::default(),
             journal: Mutex::default(),

@@ -20,7 +20,7 @@ pub(crate) struct Frames {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Frame {
+pub(crate) struct Frame {
     /// As the trace spells it.
     file: String,
     line: usize,
@@ -57,14 +57,15 @@ impl Request for ErrorLocate {
     type Reply = Frames;
 
     const NAME: &str = "error_locate";
-    const DESCRIPTION: &str = "Map the frames of a Python or V8 stack trace to node IDs.";
+    const DESCRIPTION: &str =
+        "Map the frames of a stack trace, or of compiler, linter or test output, to node IDs.";
     const ROUTE: Route = Route::Post("/tree/error_locate");
     const POSITIONAL: &[&str] = &["traceback"];
 
     fn run(self, context: &Context) -> Result<Frames, Failure> {
         let frames = parse_frames(&self.traceback);
         if frames.is_empty() {
-            let advice = "Give lines like `File \"app.py\", line 3, in main` or `at main (app.js:3:1)`. For another format, inspect FILE:LINE.";
+            let advice = "Give lines like `File \"app.py\", line 3, in main`, `at main (app.js:3:1)` or `app.c:3:1: error`. For another format, inspect FILE:LINE.";
             return Err(Failure::invalid(
                 "traceback",
                 format!("No stack frames found. {advice}"),
@@ -79,16 +80,27 @@ impl Request for ErrorLocate {
     }
 }
 
-impl Render for Frames {
-    fn render(&self) -> String {
-        let row = |frame: &Frame| match (&frame.node_id, &frame.file_node_id) {
+impl Frame {
+    pub fn is_in_project(&self) -> bool {
+        self.file_node_id.is_some()
+    }
+
+    /// One line for each.
+    pub fn render<'f>(frames: impl Iterator<Item = &'f Self>) -> String {
+        let row = |frame: &Self| match (&frame.node_id, &frame.file_node_id) {
             (Some(node), _) => format!("{node} line {}\n", frame.line),
             (None, Some(file)) => format!("{file}:{}\n", frame.line),
             (None, None) => format!("({}:{} is not in the project)\n", frame.file, frame.line),
         };
-        let mut rows: Vec<_> = self.frames.iter().map(row).collect();
+        let mut rows: Vec<_> = frames.map(row).collect();
         // Endless recursion repeats one frame a thousand times.
         rows.dedup();
         rows.concat()
+    }
+}
+
+impl Render for Frames {
+    fn render(&self) -> String {
+        Frame::render(self.frames.iter())
     }
 }

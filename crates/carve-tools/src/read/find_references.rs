@@ -71,8 +71,7 @@ impl Request for FindReferences {
     type Reply = References;
 
     const NAME: &str = "find_references";
-    const DESCRIPTION: &str = "List the code that uses a node's name, and the definitions that the node uses. \
-        Matches are by identifier, so check them.";
+    const DESCRIPTION: &str = "List the code that uses a node, by scopes and imports, and the definitions that the node uses.";
     const ROUTE: Route = Route::Post("/tree/find_references");
     const POSITIONAL: &[&str] = &["node_id"];
 
@@ -121,7 +120,7 @@ impl Request for FindReferences {
 impl Render for References {
     fn render(&self) -> String {
         let head = match self.window.total {
-            0 => format!("Nothing uses {} by name.\n", self.node_id),
+            0 => format!("Nothing uses {}.\n", self.node_id),
             _ => format!("{} is used by (? is uncertain):\n", self.node_id),
         };
         let site = |it: &Site| {
@@ -140,7 +139,7 @@ impl Render for References {
             let used =
                 Vec::from_iter(self.references.iter().map(|it| it.node_id.as_str())).join("\n");
             foot += &format!(
-                "It uses, by name:\n{}",
+                "It uses:\n{}",
                 cut(&used, 2000, "The JSON reply has them all.")
             );
         }

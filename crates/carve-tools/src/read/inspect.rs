@@ -180,9 +180,7 @@ impl Render for Inspection {
             let ids = ids
                 .as_ref()
                 .map(|ids| cut(&ids.join("\n"), 3000, "Use find_references."));
-            ids.map_or(String::new(), |ids| {
-                format!("\n{title} (by name):\n{ids}\n")
-            })
+            ids.map_or(String::new(), |ids| format!("\n{title}:\n{ids}\n"))
         };
         let foot = list("Uses", &self.references)
             + &list("Used by", &self.referenced_by)

@@ -10,7 +10,7 @@ mod ts_query;
 mod validate;
 
 pub(crate) use ancestors::Ancestors;
-pub(crate) use error_locate::ErrorLocate;
+pub(crate) use error_locate::{ErrorLocate, Frame};
 pub(crate) use find_references::FindReferences;
 pub(crate) use inspect::Inspect;
 pub(crate) use search::Search;

@@ -1,12 +1,13 @@
 //! `batch`: several operations as one change.
 
-use carve_workspace::{Operation, Workspace};
+use carve_workspace::Workspace;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{
-    Applied, Blamed, Common, Delete, Difference, Effect, Insert, Move, Single, Update, apply,
+    Applied, Asked, Blamed, Common, Delete, Difference, Effect, Insert, Move, Rename, Rewrite,
+    Single, Update, apply,
 };
 use crate::failure::Errors;
 use crate::reply::{Render, cut};
@@ -35,6 +36,8 @@ enum Kind {
     Update,
     Delete,
     Move,
+    Rename,
+    Rewrite,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -57,7 +60,7 @@ impl Request for Batch {
     const POSITIONAL: &[&str] = &["operations"];
 
     fn run(self, context: &Context) -> Result<Results, Failure> {
-        let mut schemas: [Option<Schema>; 4] = Default::default();
+        let mut schemas: [Option<Schema>; 6] = Default::default();
         let (mut operations, mut failures) = (Vec::new(), Vec::new());
         for (index, Call { tool, kwargs }) in self.operations.into_iter().enumerate() {
             let parse = match tool {
@@ -65,6 +68,8 @@ impl Request for Batch {
                 Kind::Update => parse::<Update>,
                 Kind::Delete => parse::<Delete>,
                 Kind::Move => parse::<Move>,
+                Kind::Rename => parse::<Rename>,
+                Kind::Rewrite => parse::<Rewrite>,
             };
             match parse(&mut schemas[tool as usize], kwargs, context.workspace()?) {
                 Ok((_, own)) if own.dry_run && !self.common.dry_run => {
@@ -103,12 +108,12 @@ fn parse<R: Request + Single>(
     schema: &mut Option<Schema>,
     kwargs: Map<String, Value>,
     workspace: &Workspace,
-) -> Result<(Operation, Common), Failure> {
+) -> Result<(Asked, Common), Failure> {
     arguments::parse_with::<R>(
         schema.get_or_insert_with(schema::flat::<R>),
         Value::Object(kwargs),
     )?
-    .into_operation(workspace)
+    .into_asked(workspace)
 }
 
 /// The first failure, carrying all of them.

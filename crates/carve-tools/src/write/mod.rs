@@ -3,15 +3,20 @@
 
 mod batch;
 mod operations;
+mod rename;
+mod rewrite;
 
 pub(crate) use batch::Batch;
+use carve_refactor::{Planned, Remarks, Request as Asked};
 use carve_workspace::{Authorship, Done, Fault, Operation, Receipt, Workspace};
 pub(crate) use operations::{Delete, Insert, Move, Update};
+pub(crate) use rename::Rename;
+pub(crate) use rewrite::Rewrite;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Failure;
-use crate::reply::{Render, TEXT_LIMIT, cut};
+use crate::reply::{Render, TEXT_LIMIT, count, cut};
 use crate::toolbox::Context;
 
 /// The longest diff in a reply, in bytes.
@@ -54,6 +59,9 @@ struct Effect {
     /// What stayed of the old definition because the snippet had none: `decorators`, `export`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     kept: Vec<&'static str>,
+    /// How many places a rename or a rewrite changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replaced: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
     #[serde(skip)]
@@ -62,13 +70,14 @@ struct Effect {
 
 impl Effect {
     fn new(
-        operation: &Operation,
+        asked: &Asked,
         Done {
             outcome,
             language,
             version,
             ..
         }: Done,
+        remarks: Remarks,
     ) -> Self {
         let kept = [
             ("decorators", outcome.kept.decorators),
@@ -89,12 +98,14 @@ impl Effect {
                 .shares_name
                 .then(|| "Another node there has the same name.".to_owned()),
         ];
-        let verb = match operation {
-            Operation::Insert { .. } => "Inserted",
-            Operation::Create { .. } => "Created",
-            Operation::Update { .. } if outcome.id.is_some() => "Updated",
-            Operation::Update { .. } | Operation::Delete { .. } => "Deleted",
-            Operation::Move { .. } => "Moved to",
+        let verb = match asked {
+            Asked::Edit(Operation::Insert { .. }) => "Inserted",
+            Asked::Edit(Operation::Create { .. }) => "Created",
+            Asked::Edit(Operation::Update { .. }) if outcome.id.is_some() => "Updated",
+            Asked::Edit(Operation::Update { .. } | Operation::Delete { .. }) => "Deleted",
+            Asked::Edit(Operation::Move { .. }) => "Moved to",
+            Asked::Rename(_) => "Renamed to",
+            Asked::Rewrite(_) | Asked::Edit(Operation::Retouch { .. }) => "Rewritten",
         };
         Self {
             success: true,
@@ -102,7 +113,12 @@ impl Effect {
             node_id: outcome.id,
             language: language.map(|it| it.name()),
             kept,
-            warnings: warnings.into_iter().flatten().collect(),
+            replaced: remarks.replaced,
+            warnings: warnings
+                .into_iter()
+                .flatten()
+                .chain(remarks.warnings)
+                .collect(),
             verb,
         }
     }
@@ -112,6 +128,10 @@ impl Effect {
             .node_id
             .as_ref()
             .map_or(self.verb.to_owned(), |id| format!("{} {id}", self.verb));
+        let done = match self.replaced {
+            Some(places) => format!("{done} in {}", count(places, "place")),
+            None => done,
+        };
         self.warnings
             .iter()
             .fold(done, |text, warning| format!("{text}\n{warning}"))
@@ -161,7 +181,7 @@ struct Applied {
 /// `whole` is of the call.
 fn apply(
     context: &Context,
-    asked: Vec<(Operation, Common)>,
+    asked: Vec<(Asked, Common)>,
     whole: &Common,
 ) -> Result<Applied, Vec<Blamed>> {
     let shared = whole.authorship();
@@ -177,29 +197,25 @@ fn apply(
         )
     };
     let all = |failure: Failure| vec![(None, failure)];
+    let (receipt, remarks) = if whole.dry_run {
+        let view = context.view().map_err(all)?;
+        let Planned { plan, remarks } = carve_refactor::plan(&view, &operations).map_err(each)?;
+        (plan.preview(DIFF_LIMIT), remarks)
+    } else {
+        let writer = context.writer().map_err(all)?;
+        let Planned { plan, remarks } =
+            carve_refactor::plan(&writer.view, &operations).map_err(each)?;
+        let of_call = shared.or(&authors.first().cloned().unwrap_or_default());
+        let receipt = writer.commit(plan, of_call, &authors, DIFF_LIMIT);
+        (receipt.map_err(|error| all(error.into()))?, remarks)
+    };
     let Receipt {
         results,
         diff,
         warnings,
-    } = if whole.dry_run {
-        context
-            .view()
-            .map_err(all)?
-            .plan(&operations)
-            .map_err(each)?
-            .preview(DIFF_LIMIT)
-    } else {
-        let writer = context.writer().map_err(all)?;
-        let plan = writer.view.plan(&operations).map_err(each)?;
-        let of_call = shared.or(&authors.first().cloned().unwrap_or_default());
-        writer
-            .commit(plan, of_call, &authors, DIFF_LIMIT)
-            .map_err(|error| all(error.into()))?
-    };
-    let effects = operations
-        .iter()
-        .zip(results)
-        .map(|(operation, done)| Effect::new(operation, done))
+    } = receipt;
+    let effects = (operations.iter().zip(results).zip(remarks))
+        .map(|((asked, done), remarks)| Effect::new(asked, done, remarks))
         .collect();
     Ok(Applied {
         effects,
@@ -222,11 +238,11 @@ pub(crate) struct Mutation {
 
 /// A request that is one operation, alone or in a batch.
 trait Single {
-    fn into_operation(self, workspace: &Workspace) -> Result<(Operation, Common), Failure>;
+    fn into_asked(self, workspace: &Workspace) -> Result<(Asked, Common), Failure>;
 }
 
 fn apply_one(context: &Context, request: impl Single) -> Result<Mutation, Failure> {
-    let (operation, common) = request.into_operation(context.workspace()?)?;
+    let (operation, common) = request.into_asked(context.workspace()?)?;
     let applied = apply(context, vec![(operation, Common::default())], &common);
     let Applied {
         mut effects,

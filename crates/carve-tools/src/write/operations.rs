@@ -4,7 +4,7 @@ use carve_workspace::{Operation, Position, Workspace};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Common, Mutation, Single, apply_one};
+use super::{Asked, Common, Mutation, Single, apply_one};
 use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Effect, Failure, Route};
@@ -43,7 +43,7 @@ impl Request for Insert {
 }
 
 impl Single for Insert {
-    fn into_operation(self, workspace: &Workspace) -> Result<(Operation, Common), Failure> {
+    fn into_asked(self, workspace: &Workspace) -> Result<(Asked, Common), Failure> {
         let Self {
             parent_id,
             snippet,
@@ -69,7 +69,7 @@ impl Single for Insert {
             },
             (None, None) => return Err(Failure::missing("snippet", Self::NAME)),
         };
-        Ok((operation, self.common))
+        Ok((Asked::Edit(operation), self.common))
     }
 }
 
@@ -101,7 +101,7 @@ impl Request for Update {
 }
 
 impl Single for Update {
-    fn into_operation(self, _: &Workspace) -> Result<(Operation, Common), Failure> {
+    fn into_asked(self, _: &Workspace) -> Result<(Asked, Common), Failure> {
         let Self {
             node_id: id,
             snippet,
@@ -110,12 +110,12 @@ impl Single for Update {
             common,
         } = self;
         Ok((
-            Operation::Update {
+            Asked::Edit(Operation::Update {
                 id,
                 snippet,
                 old_text,
                 expected_hash,
-            },
+            }),
             common,
         ))
     }
@@ -144,12 +144,12 @@ impl Request for Delete {
 }
 
 impl Single for Delete {
-    fn into_operation(self, _: &Workspace) -> Result<(Operation, Common), Failure> {
+    fn into_asked(self, _: &Workspace) -> Result<(Asked, Common), Failure> {
         Ok((
-            Operation::Delete {
+            Asked::Edit(Operation::Delete {
                 id: self.node_id,
                 expected_hash: self.expected_hash,
-            },
+            }),
             self.common,
         ))
     }
@@ -173,7 +173,7 @@ impl Request for Move {
 
     const NAME: &str = "move";
     const DESCRIPTION: &str =
-        "Move a node with its comment, or a file or folder. Imports are not updated.";
+        "Move a node with its comment, or a file or folder. Updates Python, JS and TS imports.";
     const ROUTE: Route = Route::Post("/tree/move");
     const EFFECT: Effect = Effect::Destroys;
     const POSITIONAL: &[&str] = &["node_id", "dest_parent_id"];
@@ -184,7 +184,7 @@ impl Request for Move {
 }
 
 impl Single for Move {
-    fn into_operation(self, _: &Workspace) -> Result<(Operation, Common), Failure> {
+    fn into_asked(self, _: &Workspace) -> Result<(Asked, Common), Failure> {
         let Self {
             node_id: id,
             dest_parent_id: parent,
@@ -198,13 +198,13 @@ impl Single for Move {
             file_name.filter(|it| !it.is_empty()),
         );
         Ok((
-            Operation::Move {
+            Asked::Edit(Operation::Move {
                 id,
                 parent,
                 position,
                 name,
                 expected_hash,
-            },
+            }),
             common,
         ))
     }

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::lookup::Target;
 use crate::path::WorkspacePath;
 use crate::sidecar::Touch;
+use crate::view::View;
 
 impl Planner<'_, '_> {
     pub(super) fn step(&mut self, step: Step) {
@@ -15,7 +16,7 @@ impl Planner<'_, '_> {
         let touch = match &step {
             Step::CreateFile { path, .. } => Some((path, "create_file")),
             Step::Remove { path } if !is_folder(path) => Some((path, "delete")),
-            Step::Rename { from, to } if !is_folder(from) => Some((to, "move")),
+            Step::Rename { from, to, .. } if !is_folder(from) => Some((to, "move")),
             _ => None,
         };
         let done = &mut self.results[self.operation];
@@ -31,36 +32,6 @@ impl Planner<'_, '_> {
         self.steps.push((self.operation, step));
     }
 
-    pub(super) fn new_path(
-        &self,
-        folder: &str,
-        name: &str,
-        parameter: &'static str,
-    ) -> Result<WorkspacePath> {
-        let folder = match self.view.resolve(folder)? {
-            Target::Folder(folder) => folder,
-            other => {
-                return Err(Error::invalid(
-                    parameter,
-                    format!(
-                        "{} is not a folder, so it cannot hold a file. Give a folder, such as `.`.",
-                        other.id()
-                    ),
-                ));
-            }
-        };
-        let path = self.view.workspace.root.parse(&folder, name)?;
-        match path == folder || name.contains("::") || name.contains(char::is_control) {
-            true => Err(Error::invalid(
-                "file_name",
-                format!(
-                    "{name:?} cannot name a file. Give a name or a path without `::` or control characters."
-                ),
-            )),
-            false => Ok(path),
-        }
-    }
-
     pub(super) fn create(
         &mut self,
         folder: &str,
@@ -68,7 +39,7 @@ impl Planner<'_, '_> {
         content: &str,
         language: Option<&'static Language>,
     ) -> Result<()> {
-        let path = self.new_path(folder, name, "parent_id")?;
+        let path = self.view.new_path(folder, name, "parent_id")?;
         if name.ends_with('/') {
             if !content.is_empty() {
                 return Err(Error::invalid(
@@ -106,5 +77,61 @@ impl Planner<'_, '_> {
             like: None,
         });
         Ok(())
+    }
+}
+
+impl View<'_> {
+    pub(super) fn new_path(
+        &self,
+        folder: &str,
+        name: &str,
+        parameter: &'static str,
+    ) -> Result<WorkspacePath> {
+        let folder = match self.resolve(folder)? {
+            Target::Folder(folder) => folder,
+            other => {
+                return Err(Error::invalid(
+                    parameter,
+                    format!(
+                        "{} is not a folder, so it cannot hold a file. Give a folder, such as `.`.",
+                        other.id()
+                    ),
+                ));
+            }
+        };
+        let path = self.workspace.root.parse(&folder, name)?;
+        match path == folder || name.contains("::") || name.contains(char::is_control) {
+            true => Err(Error::invalid(
+                "file_name",
+                format!(
+                    "{name:?} cannot name a file. Give a name or a path without `::` or control characters."
+                ),
+            )),
+            false => Ok(path),
+        }
+    }
+
+    /// Where a file or folder goes when it is moved into `parent`, perhaps with a new name.
+    pub fn moved_path(
+        &self,
+        from: &WorkspacePath,
+        parent: &str,
+        name: Option<&str>,
+    ) -> Result<WorkspacePath> {
+        // A name that ends with `/` is a folder to move it into.
+        let name = name.unwrap_or("");
+        let own = if name.is_empty() || name.ends_with('/') {
+            from.name()
+        } else {
+            ""
+        };
+        let to = self.new_path(parent, &format!("{name}{own}"), "dest_parent_id")?;
+        if from.holds(&to) && *from != to && !from.is_root() {
+            return Err(Error::invalid(
+                "dest_parent_id",
+                format!("Cannot move {from} into itself."),
+            ));
+        }
+        Ok(to)
     }
 }

@@ -1,12 +1,14 @@
 //! From operations to one change. All their IDs refer to the state before any of them.
 
 mod entries;
+mod retouch;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use carve_syntax::{Clipping, Edit, EditError, Language, LookupError, Outcome, Place, Side};
 
+pub use self::retouch::Retouch;
 use crate::change::{Change, Step};
 use crate::cores;
 use crate::error::{Error, Result};
@@ -57,8 +59,15 @@ enum What<'o> {
     Insert(Side, &'o str),
     Paste(Side, Clipping),
     Update(&'o str),
-    Replace { old_text: &'o str, snippet: &'o str },
+    Replace {
+        old_text: &'o str,
+        snippet: &'o str,
+    },
     Delete,
+    /// A deletion that only comes with the operation, like that of an import.
+    Tidy,
+    /// An insert at the end that only comes with it, like an export.
+    Append(&'o str),
 }
 
 impl Inside<'_> {
@@ -73,13 +82,20 @@ impl Inside<'_> {
                 place: Place { side, node },
                 clipping,
             },
+            What::Append(snippet) => Edit::Insert {
+                place: Place {
+                    side: Side::End,
+                    node,
+                },
+                snippet,
+            },
             What::Update(snippet) => Edit::Update { node, snippet },
             What::Replace { old_text, snippet } => Edit::Replace {
                 node,
                 old_text,
                 snippet,
             },
-            What::Delete => Edit::Delete { node },
+            What::Delete | What::Tidy => Edit::Delete { node },
         }
     }
 }
@@ -88,21 +104,24 @@ struct Planner<'v, 'o> {
     view: &'v View<'v>,
     operation: usize,
     files: BTreeMap<WorkspacePath, Vec<Inside<'o>>>,
+    retouched: BTreeMap<WorkspacePath, retouch::Done>,
     steps: Vec<(usize, Step)>,
     results: Vec<Done>,
 }
 
 impl View<'_> {
     /// Fails with every operation whose IDs are wrong, or else with one for each file.
-    pub fn plan(&self, asked: &[Operation]) -> Result<Plan, Vec<Fault>> {
+    pub fn plan(&self, asked: &[Operation], retouches: &[Retouch]) -> Result<Plan, Vec<Fault>> {
         let results = vec![Done::default(); asked.len()];
         let mut planner = Planner {
             view: self,
             operation: 0,
             files: BTreeMap::new(),
+            retouched: BTreeMap::new(),
             steps: Vec::new(),
             results,
         };
+        planner.retouch(retouches).map_err(|fault| vec![fault])?;
         let mut faults = Vec::new();
         for (index, operation) in asked.iter().enumerate() {
             planner.operation = index;
@@ -111,6 +130,7 @@ impl View<'_> {
                 error,
             }));
         }
+        faults.extend(retouches.iter().filter_map(|it| planner.append(it).err()));
         if faults.is_empty() {
             let files = std::mem::take(&mut planner.files);
             faults.extend(
@@ -123,6 +143,7 @@ impl View<'_> {
             faults.sort_by_key(|fault| fault.operation);
             return Err(faults);
         }
+        planner.finish_retouches();
         let (operations, steps): (Vec<_>, _) = planner.steps.into_iter().unzip();
         let change = self.workspace.change(steps).map_err(|(step, error)| {
             vec![Fault {
@@ -150,6 +171,9 @@ impl Done {
             Operation::Update { .. } => ("update", format!("update {old}")),
             Operation::Delete { .. } => ("delete", format!("delete {old}")),
             Operation::Move { parent, .. } => ("move", format!("move {old} -> {parent}")),
+            Operation::Retouch {
+                tool, description, ..
+            } => (*tool, description.clone()),
         };
     }
 }
@@ -164,7 +188,7 @@ impl<'o> Planner<'_, 'o> {
                 snippet,
             } => {
                 let (side, at) = self.place(parent, position)?;
-                self.inside(at, What::Insert(side, snippet));
+                self.inside(at, What::Insert(side, snippet))?;
             }
             Operation::Create {
                 folder,
@@ -194,11 +218,11 @@ impl<'o> Planner<'_, 'o> {
                             old_text,
                             snippet,
                         }),
-                );
+                )?;
             }
             Operation::Delete { id, expected_hash } => {
                 match self.target(id, expected_hash.as_deref(), true)? {
-                    Target::Node(at) => self.inside(at, What::Delete),
+                    Target::Node(at) => self.inside(at, What::Delete)?,
                     Target::File(path) | Target::Folder(path) => self.step(Step::Remove { path }),
                 }
             }
@@ -211,33 +235,37 @@ impl<'o> Planner<'_, 'o> {
             } => match self.target(id, expected_hash.as_deref(), true)? {
                 Target::Node(from) => self.move_node(from, parent, position, name.is_some())?,
                 Target::File(from) | Target::Folder(from) => {
-                    // A name that ends with `/` is a folder to move it into.
-                    let name = name.as_deref().unwrap_or("");
-                    let own = if name.is_empty() || name.ends_with('/') {
-                        from.name()
-                    } else {
-                        ""
-                    };
-                    let to = self.new_path(parent, &format!("{name}{own}"), "dest_parent_id")?;
-                    if from.holds(&to) && from != to && !from.is_root() {
-                        return Err(Error::invalid(
-                            "dest_parent_id",
-                            format!("Cannot move {from} into itself."),
-                        ));
-                    }
-                    self.step(Step::Rename { from, to });
+                    let to = self.view.moved_path(&from, parent, name.as_deref())?;
+                    let edited = Vec::new();
+                    self.step(Step::Rename { from, to, edited });
                 }
             },
+            Operation::Retouch { id: None, .. } => {}
+            Operation::Retouch {
+                id: Some(id),
+                file_name,
+                ..
+            } => {
+                let target = self.target(id, None, false)?;
+                if let Some(at) = self.view.locate(&target)? {
+                    self.credit(&self.carried(&at)?, file_name.as_deref())?;
+                }
+            }
         }
         Ok(())
     }
 
-    fn inside(&mut self, at: Located, what: What<'o>) {
+    fn inside(&mut self, at: Located, what: What<'o>) -> Result<()> {
+        if matches!(what, What::Update(_)) {
+            self.refuse_retouches_in(&at)?;
+        }
+        let at = self.carried(&at)?;
         self.files.entry(at.path.clone()).or_default().push(Inside {
             operation: self.operation,
             at,
             what,
         });
+        Ok(())
     }
 
     /// `is_whole` says that all of it is to be replaced, deleted or moved.
@@ -345,8 +373,9 @@ impl<'o> Planner<'_, 'o> {
                 format!("Cannot move {} into itself.", from.node().id()),
             ));
         } else {
-            self.inside(to, What::Paste(side, from.node().clipping()));
-            self.inside(from, What::Delete);
+            let clipping = self.carried(&from)?.node().clipping();
+            self.inside(to, What::Paste(side, clipping))?;
+            self.inside(from, What::Delete)?;
         }
         Ok(())
     }
@@ -381,8 +410,12 @@ impl<'o> Planner<'_, 'o> {
                 },
             }
         })?;
+        let before = (self.retouched.remove(&path)).map_or(before, |it| it.before);
         let is_changed = edited.document.source() != before.source();
         for (edit, outcome) in inside.iter().zip(edited.outcomes) {
+            if matches!(edit.what, What::Tidy | What::Append(_)) {
+                continue;
+            }
             let done = &mut self.results[edit.operation];
             let new = outcome.id.as_deref().map(|id| {
                 id[path.as_str().len()..]
@@ -395,6 +428,8 @@ impl<'o> Planner<'_, 'o> {
                 (What::Update(_) | What::Replace { .. }, Some(new)) => ("update", new),
                 _ => ("delete", edit.at.node().inner_id()),
             };
+            done.touches
+                .retain(|it| it.path != path || it.operation != "update");
             match done.touches.last_mut().filter(|pasted| pasted.path == path) {
                 // Within one file, the two halves of a move are one entry.
                 Some(pasted) => pasted.operation = "move",

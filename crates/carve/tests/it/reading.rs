@@ -108,7 +108,7 @@ fn text_replies_are_short() {
         (
             "find_references",
             json!({"node_id": "LIMIT"}),
-            "app.py::LIMIT is used by (? is uncertain):\napp.py::main\n 25? return Cart().total(LIMIT)",
+            "app.py::LIMIT is used by (? is uncertain):\napp.py::main\n 25 return Cart().total(LIMIT)",
         ),
         (
             "ts_query",

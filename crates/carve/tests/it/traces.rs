@@ -1,4 +1,5 @@
-//! `error_locate`. Needs `python3` and `node`.
+//! `error_locate`. The traces come from Python, pytest, Node, `tsc`, Rust, Go, a JDK, Mono, Ruby,
+//! PHP and a C compiler, which must be installed.
 
 use serde_json::json;
 
@@ -123,4 +124,152 @@ fn a_frame_has_carves_keys() {
         project.mcp().call("error_locate", arguments).ok(),
         "index.js::run line 3\n(/lib/other.js:9 is not in the project)"
     );
+}
+
+/// The places in the project that a failing command's output leads to, each once.
+#[track_caller]
+fn failing(files: &[(&str, &str)], command: &str) -> Vec<String> {
+    let (project, other) = (Project::new(files), Project::new(files));
+    let [here, there] = [&project, &other].map(|checkout| {
+        let run = Run::of(checkout.program("sh").args(["-c", command]), b"");
+        assert!(!matches!(run.code, Some(0 | 127)), "{command}: {run:?}");
+        let mut places = places(&project.tools(), &(run.stdout + &run.stderr));
+        places.dedup();
+        places
+    });
+    assert_eq!(here, there);
+    here
+}
+
+#[test]
+fn rust_panics_and_errors_are_located() {
+    let files = [(
+        "src/main.rs",
+        "fn boom() {\n    None::<u8>.unwrap();\n}\nfn main() {\n    boom();\n}\n",
+    )];
+    assert_eq!(
+        failing(
+            &files,
+            "rustc -g src/main.rs -o ../out && RUST_BACKTRACE=1 ../out"
+        ),
+        ["src/main.rs::boom", "src/main.rs::main"]
+    );
+    assert_eq!(
+        failing(
+            &[("a.rs", "fn main() {\n    missing();\n}\n")],
+            "rustc --color=always a.rs"
+        ),
+        ["a.rs::main"]
+    );
+}
+
+#[test]
+fn go_panics_are_located() {
+    let code = "package main\n\ntype Pump struct{}\n\nfunc (p *Pump) start() {\n\tpanic(1)\n}\n\nfunc main() {\n\tnew(Pump).start()\n}\n";
+    assert_eq!(
+        failing(&[("main.go", code)], "go run main.go"),
+        ["main.go::Pump::start", "main.go::main"]
+    );
+}
+
+#[test]
+fn a_jvm_frame_is_found_by_its_package() {
+    let code = "package shop;\nclass Integer {\n    static void parse() {\n        java.lang.Integer.parseInt(\"x\");\n    }\n    public static void main(String[] a) {\n        parse();\n    }\n}\n";
+    let files = [
+        ("src/shop/Integer.java", code),
+        ("src/bank/Integer.java", code),
+    ];
+    assert_eq!(
+        failing(&files, "java src/shop/Integer.java"),
+        [
+            "src/shop/Integer.java::Integer::parse",
+            "src/shop/Integer.java::Integer::main"
+        ]
+    );
+}
+
+#[test]
+fn pytest_reports_are_located() {
+    let files = [
+        (
+            "test_a.py",
+            "from lib import boom\ndef test_it():\n    boom()\n",
+        ),
+        ("lib.py", "def boom():\n    assert False\n"),
+    ];
+    for style in ["long", "short"] {
+        let command = format!("pytest -p no:cacheprovider --tb={style}");
+        assert_eq!(
+            failing(&files, &command),
+            ["test_a.py::test_it", "lib.py::boom"]
+        );
+    }
+}
+
+#[test]
+fn other_runtimes_and_compilers_lead_to_their_files() {
+    for (file, code, command) in [
+        (
+            "a b/x.rb",
+            "def f\n  raise 'no'\nend\nf\n",
+            "ruby 'a b/x.rb'",
+        ),
+        (
+            "a b/x.php",
+            "<?php\nfunction f() {\n  throw new Exception();\n}\nf();\n",
+            "php 'a b/x.php'",
+        ),
+        (
+            "X.cs",
+            "class X {\n  static void Main() {\n    throw new System.Exception();\n  }\n}\n",
+            "mcs -debug X.cs && mono --debug X.exe",
+        ),
+        (
+            "a b/x.c",
+            "int f(void) {\n  return missing;\n}\n",
+            "cc -c 'a b/x.c'",
+        ),
+        (
+            "x.ts",
+            "function f() {\n  missing();\n}\n",
+            "tsc --noEmit --lib es5 x.ts",
+        ),
+        ("x.sh", "f() {\n  cd missing\n}\nf\n", "bash x.sh"),
+    ] {
+        let places = failing(&[(file, code)], command);
+        assert!(
+            !places.is_empty() && places.iter().all(|it| it.starts_with(file)),
+            "{command}: {places:?}"
+        );
+    }
+}
+
+/// Debian has no toolchain for these.
+#[test]
+fn browsers_dotnet_and_eslint_are_read() {
+    let project = Project::new(FILES);
+    let tools = project.tools();
+    for trace in [
+        "run@http://localhost:8000/index.js?v=2:3:3",
+        "    at run (webpack:///./index.js:3:3)",
+        r"   at Shop.run(String a) in C:\src\project\index.js:line 3",
+        "/ci/project/index.js\n  3:3  error  No new  no-new",
+    ] {
+        assert_eq!(places(&tools, trace), ["index.js::run"], "{trace}");
+    }
+}
+
+#[test]
+fn a_failing_custom_tool_carries_its_frames() {
+    let project = Project::new(FILES);
+    project.write(
+        "carvesettings.toml",
+        "[tools]\nmain = \"python3 -B main.py\"\n",
+    );
+    let text = project
+        .mcp_with(&["--allow-custom-tools"])
+        .call("run_main", json!({}))
+        .ok();
+    let frames = "\nframes:\nmain.py:4\nmain.py::run line 3\nshop/utils.py::go line 3\nbank/utils.py::Pump::start line 4";
+    assert!(text.ends_with(frames), "{text}");
 }

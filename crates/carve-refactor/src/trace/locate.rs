@@ -1,22 +1,12 @@
-//! From a stack trace to the nodes of its frames.
+//! Finding a frame's file and node.
 //!
 //! A trace may come from another checkout, a container or another system, so a frame's file is the
 //! one whose path shares the longest ending with it.
 
-use std::sync::LazyLock;
-
 use carve_workspace::{Entry, EntryKind, Located, Result, View, WorkspacePath};
-use regex::Regex;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Frame {
-    /// As the trace spells it.
-    pub file: String,
-    /// From 1.
-    pub line: usize,
-    /// Empty if the trace does not say.
-    pub function: String,
-}
+use super::Frame;
+use crate::words::is_word;
 
 pub struct LocatedFrame {
     pub frame: Frame,
@@ -24,31 +14,10 @@ pub struct LocatedFrame {
     pub place: Option<Located>,
 }
 
-static FORMATS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-    let python = r#"File "(?<file>[^"]+)", line (?<line>[0-9]+)(?:, in (?<function>.+))?"#;
-    let v8_call = r"\bat (?:async )?(?<function>.+?) \((?:eval at .+? \()*(?<file>.+?):(?<line>[0-9]+):[0-9]+\)";
-    let v8_place = r"\bat (?:async )?(?<file>.+?):(?<line>[0-9]+):[0-9]+";
-    [python, v8_call, v8_place].map(|format| Regex::new(format).expect("the pattern is valid"))
-});
-
-/// The Python and V8 frames in `trace`, in its order.
-pub fn parse_frames(trace: &str) -> Vec<Frame> {
-    let frame = |line: &str| {
-        let found = FORMATS.iter().find_map(|format| format.captures(line))?;
-        let function = found
-            .name("function")
-            .map_or("", |it| it.as_str().trim())
-            .to_owned();
-        Some(Frame {
-            file: found["file"].to_owned(),
-            line: found["line"].parse().ok()?,
-            function,
-        })
-    };
-    trace.lines().filter_map(frame).collect()
-}
-
 pub fn locate_frames(view: &View, frames: Vec<Frame>) -> Result<Vec<LocatedFrame>> {
+    if frames.is_empty() {
+        return Ok(Vec::new());
+    }
     let mut files = view.entries_of(&view.root())?;
     files.retain(|entry| entry.kind != EntryKind::Folder);
     files.sort_by(|a, b| a.path.name().cmp(b.path.name()));
@@ -69,7 +38,7 @@ fn locate(view: &View, files: &[Entry], frame: &Frame) -> Option<Located> {
         false => frame.file.as_str().into(),
     };
     // Python leaves the `..` of a `sys.path` entry in its traces.
-    let mut names = Vec::new();
+    let mut names = Vec::from_iter(frame.package.iter().flat_map(|it| it.split('/')));
     for name in spelled.split(['/', '\\']) {
         match name {
             "" | "." => {}
@@ -96,15 +65,18 @@ fn locate(view: &View, files: &[Entry], frame: &Frame) -> Option<Located> {
         .strip_prefix(served)
         .ok()
         .filter(|own| own.iter().all(|name| name != ".."));
-    let is_installed =
-        |name: &&str| matches!(*name, "site-packages" | "dist-packages" | "node_modules");
     let is_python = |pair: &[&str]| pair[0].starts_with("lib") && pair[1].starts_with("python3");
-    let installed = names.iter().rposition(is_installed);
+    let installed = installed_at(&names);
     let standard = (names.windows(2).rposition(is_python).map(|at| at + 1))
         .or(spelled.starts_with("node:").then_some(0))
         .filter(|_| installed.is_none() && own_path.is_none());
     // An installed package is ours only if all of its own path is.
-    let least = installed.or(standard).map_or(1, |at| names.len() - at - 1);
+    let least = match installed.or(standard) {
+        // So is a Java class, whose folders must spell its package.
+        _ if frame.package.is_some() && name.ends_with(".java") => names.len(),
+        Some(at) => names.len() - at - 1,
+        None => 1,
+    };
     let candidates = namesakes
         .map(|entry| &entry.path)
         .filter(|path| match own_path {
@@ -140,16 +112,33 @@ fn place(view: &View, path: &WorkspacePath, frame: &Frame) -> Option<Located> {
     Some(file.with(node))
 }
 
+/// The last folder of the place where a package manager keeps what it installs.
+fn installed_at(names: &[&str]) -> Option<usize> {
+    (0..names.len()).rfind(|&at| {
+        matches!(
+            names[..=at],
+            [
+                ..,
+                "site-packages" | "dist-packages" | "node_modules" | "gems" | "vendor" | "rustc"
+            ] | [.., "registry", "src", _]
+                | [.., "git", "checkouts"]
+                | [.., "pkg", "mod"]
+                | [.., "rustlib", "src"]
+                | [.., "lib", "ruby"]
+        ) || matches!(names[..=at], [.., "lib" | "local" | "share", go] if go.starts_with("go"))
+    })
+}
+
 fn is_in_function(place: &Located, frame: &Frame) -> bool {
     // V8 writes `new Pump`, `Pump.start [as run]` and `Object.<anonymous>`.
     let call = frame.function.split(" [").next().unwrap_or("");
-    let name = call.rsplit([' ', '.']).next().unwrap_or("");
-    let is_anonymous = name.is_empty() || name.starts_with('<');
+    let last = call.rsplit([' ', '.']).next().unwrap_or("");
+    let is_anonymous = last.is_empty() || last.starts_with('<') || call.starts_with("<top");
+    // Others wrap the name: `main.(*Pump).start.func1`, `lambda$start$0`, `block in Pump#start`.
+    let is_called = |name: &str| call.split(|c| !is_word(c)).any(|word| word == name);
     let has_line = place.document.node_on_line(frame.line).is_some();
+    let mut names = place.node().ancestors().filter_map(|node| node.name());
     has_line
         && (is_anonymous
-            || place.node().ancestors().any(|node| {
-                node.name()
-                    .is_some_and(|own| own.rsplit('.').next() == Some(name))
-            }))
+            || names.any(|own| own.rsplit(['.', '$', '#']).next().is_some_and(is_called)))
 }

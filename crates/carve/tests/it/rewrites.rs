@@ -1,0 +1,117 @@
+//! `rewrite`.
+
+use serde_json::json;
+
+use crate::support::{Project, column};
+
+#[test]
+fn a_pattern_finds_code_in_each_language_that_it_suits() {
+    let project = Project::new(&[
+        (
+            "a.py",
+            "def f():\n    log(log(1), 2)\n    log(1)  # log(3, 4)\n",
+        ),
+        ("b.go", "package b\n\nfunc g() {\n\tlog(1, 2)\n}\n"),
+        ("c.html", "<p>log(1, 2)</p>\n<script>log(1, 2);</script>\n"),
+        ("d.md", "log(1, 2)\n"),
+        ("e.rs", "fn h() {\n    log(1, 2);\n}\n"),
+        (
+            "f.java",
+            "class F {\n    void i() {\n        log(1, 2);\n    }\n}\n",
+        ),
+    ]);
+    let tools = project.tools();
+    let matches = &tools.ok("rewrite", json!({"pattern": "log($A, $B)"}))["matches"];
+    assert_eq!(
+        column(matches, "file"),
+        ["a.py", "b.go", "c.html", "e.rs", "f.java"]
+    );
+    assert_eq!(
+        matches[0],
+        json!({"node_id": "a.py::f", "file": "a.py", "line": 2, "text": "log(log(1), 2)"})
+    );
+    for narrow in [
+        json!({"pattern": "log($$$)", "scope": "a.py::f"}),
+        json!({"pattern": "log($$$)", "language": "python"}),
+    ] {
+        assert_eq!(
+            column(&tools.ok("rewrite", narrow)["matches"], "line"),
+            ["2", "2", "3"]
+        );
+    }
+}
+
+#[test]
+fn a_replacement_is_fitted_and_can_be_undone() {
+    let before = "def f():\r\n\tif a:\r\n\t\tsave(x,\r\n\t\t\t'''1\r\n\t\t2''')\r\n\tif b:\r\n\t\tdebug()\r\n";
+    let project = Project::new(&[("a.py", before)]);
+    let tools = project.tools();
+    let reply = tools.ok(
+        "rewrite",
+        json!({"pattern": "save($$$ARGS)", "replacement": "with lock:\n    store($$$ARGS)"}),
+    );
+    assert_eq!(reply["replaced"], 1);
+    tools.ok("rewrite", json!({"pattern": "debug()", "replacement": ""}));
+    assert_eq!(
+        project.read("a.py"),
+        "def f():\r\n\tif a:\r\n\t\twith lock:\r\n\t\t\tstore(x,\r\n\t\t\t\t'''1\r\n\t\t2''')\r\n\tif b:\r\n\t\tpass\r\n"
+    );
+    tools.ok("undo", json!({}));
+    tools.ok("undo", json!({}));
+    assert_eq!(project.read("a.py"), before);
+}
+
+#[test]
+fn a_match_inside_another_is_left_and_reported() {
+    let project = Project::new(&[("a.js", "f(f(1));\n")]);
+    let reply = project.tools().ok(
+        "rewrite",
+        json!({"pattern": "f($A)", "replacement": "g($A)"}),
+    );
+    assert_eq!(project.read("a.js"), "g(f(1));\n");
+    assert!(
+        reply["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("were left: 1")
+    );
+}
+
+#[test]
+fn a_bad_pattern_or_result_changes_no_file() {
+    let project = Project::new(&[("a.py", "f(1)\n"), ("b.py", "x = f(2)\n")]);
+    let tools = project.tools();
+    for (pattern, replacement, code) in [
+        ("f($A)", "del a[$A]", "syntax_error"),
+        ("f($A)", "g($B)", "invalid_request"),
+        ("f($A", "g($A)", "invalid_request"),
+        ("", "g", "invalid_request"),
+    ] {
+        tools.refused(
+            "rewrite",
+            json!({"pattern": pattern, "replacement": replacement}),
+            code,
+        );
+    }
+}
+
+/// Past 2 MB, trees are not kept, and the second search parses only parts of each file.
+#[test]
+fn a_warm_search_of_a_large_project_agrees_with_a_cold_one() {
+    let filler = format!(
+        "    def other(self):\n        return '{}'\n",
+        "x".repeat(50_000)
+    );
+    let code = format!(
+        "import os\nclass A:\n{filler}    @wrap(check(1, str))\n    def f(self):\n        check(self, str)\n{filler}check(A, str)\n"
+    );
+    let project = Project::new(&[]);
+    (0..24).for_each(|it| project.write(&format!("m{it}.py"), &code));
+    let tools = project.tools();
+    let search =
+        |pattern: &str| tools.ok("rewrite", json!({"pattern": pattern}))["matches"].clone();
+    let cold = search("check($A, str)");
+    assert_eq!(cold.as_array().unwrap().len(), 72);
+    assert_eq!(search("check($A, str)"), cold);
+    assert_eq!(column(&search("class A:\n    $$$BODY"), "line"), ["2"; 24]);
+}
