@@ -5,6 +5,7 @@ mod edit;
 mod growth;
 mod memory;
 mod outline;
+mod pattern;
 mod references;
 mod search;
 
@@ -17,6 +18,7 @@ pub const ALL: &[(&str, Job)] = &[
     ("Outline query.py", outline::run),
     ("Find a definition", search::run),
     ("References to ImproperlyConfigured", references::run),
+    ("Pattern isinstance($A, str)", pattern::run),
     ("One edit in query.py", edit::run),
     ("Growth", growth::run),
     ("Peak memory of an MCP server", memory::run),
