@@ -27,9 +27,17 @@ pub(crate) fn parse_with<R: Request>(schema: &Schema, arguments: Value) -> Resul
         .get("properties")
         .and_then(Value::as_object)
         .unwrap_or(&none);
+    for name in R::SCALARS {
+        if let Some(value) = arguments
+            .get_mut(*name)
+            .filter(|it| it.is_number() || it.is_boolean())
+        {
+            *value = value.to_string().into();
+        }
+    }
     for (name, value) in &arguments {
         match known.get(name) {
-            Some(property) => check_type(name, value, property["type"].as_str().unwrap_or(""))?,
+            Some(property) => check(name, value, property)?,
             None if R::EFFECT.always_writes() => refuse_misspelling(name, known, &arguments)?,
             None => {}
         }
@@ -57,10 +65,18 @@ pub(crate) fn parse_with<R: Request>(schema: &Schema, arguments: Value) -> Resul
         .map_err(|error| Failure::invalid(&names, format!("An item of {names} is wrong: {error}.")))
 }
 
-fn check_type(name: &str, value: &Value, wanted: &str) -> Result<(), Failure> {
-    let (fits, wanted) = match wanted {
+fn check(name: &str, value: &Value, property: &Value) -> Result<(), Failure> {
+    if let Some(choices) = property["enum"].as_array().filter(|it| !it.contains(value)) {
+        let choices = Vec::from_iter(choices.iter().filter_map(Value::as_str)).join(", ");
+        return Err(Failure::invalid(
+            name,
+            format!("{name} must be one of {choices}."),
+        ));
+    }
+    let (fits, wanted) = match property["type"].as_str().unwrap_or("") {
         "string" => (value.is_string(), "a string"),
         "integer" => (value.is_u64(), "a whole number, 0 or more"),
+        "number" => (value.is_number(), "a number"),
         "boolean" => (value.is_boolean(), "true or false"),
         "array" => (value.is_array(), "a list"),
         _ => (value.is_object(), "an object"),

@@ -23,23 +23,58 @@ pub enum Code {
     Cancelled,
     Io,
     Internal,
+    WindowNotFound,
+    UnknownElement,
+    NotActionable,
+    UnsupportedCharacter,
+    OutOfTargetWindow,
+    InputDiverted,
+    DestructiveActionGated,
+    RateLimited,
+    KillSwitchActivated,
+    KillSwitchUnavailable,
+    AppNotResponding,
+    WaitTimeout,
+    NoDisplay,
+    AccessibilityUnavailable,
+    PermissionDenied,
+    PlatformUnsupported,
+    OsApi,
 }
 
 impl Code {
     pub fn http_status(self) -> u16 {
         match self {
-            Self::Forbidden => 403,
-            Self::NotFound => 404,
-            Self::Cancelled => 408,
-            Self::Ambiguous | Self::StaleId | Self::Conflict => 409,
+            Self::Forbidden
+            | Self::OutOfTargetWindow
+            | Self::InputDiverted
+            | Self::DestructiveActionGated
+            | Self::KillSwitchActivated
+            | Self::PermissionDenied => 403,
+            Self::NotFound | Self::WindowNotFound | Self::UnknownElement => 404,
+            Self::Cancelled | Self::WaitTimeout => 408,
+            Self::Ambiguous | Self::StaleId | Self::Conflict | Self::NotActionable => 409,
             Self::TooLarge => 413,
-            Self::SyntaxError | Self::InvalidRequest => 422,
-            Self::Io | Self::Internal => 500,
+            Self::SyntaxError | Self::InvalidRequest | Self::UnsupportedCharacter => 422,
+            Self::RateLimited => 429,
+            Self::Io | Self::Internal | Self::OsApi => 500,
+            Self::NoDisplay
+            | Self::AccessibilityUnavailable
+            | Self::KillSwitchUnavailable
+            | Self::PlatformUnsupported
+            | Self::AppNotResponding => 503,
         }
+    }
+
+    pub(crate) fn name(self) -> String {
+        serde_json::json!(self)
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
     }
 }
 
-/// A failed call. Nothing was changed.
+/// A failed call. No file was changed.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Failure {
     /// What went wrong, and what to do next.
@@ -74,6 +109,24 @@ pub(crate) struct Details {
     /// The limit that was passed, in bytes, levels or seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u64>,
+    /// The label of the destructive control.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// When the window takes input again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retry_after_ms: Option<u64>,
+    /// The characters that had been sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub typed: Option<usize>,
+    /// The steps of a desktop batch that had been done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub completed: Option<usize>,
+    /// Their replies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub results: Option<Vec<serde_json::Value>>,
+    /// The same as text.
+    #[serde(skip)]
+    pub epilogue: String,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -174,6 +227,7 @@ impl Failure {
             candidates,
             source,
             errors,
+            epilogue,
             ..
         } = &*self.details;
         if let Some(Errors::Operations(failures)) = errors {
@@ -182,14 +236,8 @@ impl Failure {
                 .try_for_each(|failure| failure.write_text(text))?;
             return writeln!(text, "No operation was made.");
         }
-        let code = serde_json::to_value(self.code).unwrap_or_default();
         let operation = op_index.map_or(String::new(), |index| format!("operation {index}: "));
-        writeln!(
-            text,
-            "{}: {operation}{}",
-            code.as_str().unwrap_or(""),
-            self.error
-        )?;
+        writeln!(text, "{}: {operation}{}", self.code.name(), self.error)?;
         if let Some(Errors::Syntax(errors)) = errors {
             // Later ones mostly follow from the first.
             errors
@@ -203,7 +251,8 @@ impl Failure {
             .try_for_each(|id| writeln!(text, "  {id}"))?;
         source
             .iter()
-            .try_for_each(|source| writeln!(text, "{source}"))
+            .try_for_each(|source| writeln!(text, "{source}"))?;
+        text.write_str(epilogue)
     }
 }
 

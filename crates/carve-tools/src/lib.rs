@@ -7,6 +7,7 @@
 mod advice;
 mod arguments;
 mod custom;
+mod desktop;
 mod editor;
 mod failure;
 mod history;
@@ -22,6 +23,7 @@ mod write;
 pub use carve_syntax::DEEP_STACK;
 pub use carve_workspace::{Policy, Setup, Task};
 pub use custom::{CUSTOM_PREFIX, CUSTOM_ROUTE};
+pub use desktop::{DESKTOP_PREFIX, DESKTOP_TOOLS, DesktopChoice, person};
 pub use editor::TOOLS;
 pub use failure::{Code, Failure};
 pub use reply::Reply;

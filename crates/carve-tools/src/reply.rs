@@ -16,10 +16,19 @@ pub trait Reply: Send {
 
     /// Short plain text, cut at 16 KB.
     fn text(&self) -> String;
+
+    /// A PNG in base 64, for a front end that can show one beside the text.
+    fn png(&self) -> Option<&str> {
+        None
+    }
 }
 
 pub(crate) trait Render: Serialize + JsonSchema + Send {
     fn render(&self) -> String;
+
+    fn picture(&self) -> Option<&str> {
+        None
+    }
 }
 
 impl<T: Render> Reply for T {
@@ -33,6 +42,10 @@ impl<T: Render> Reply for T {
             TEXT_LIMIT,
             "The JSON reply has it all.",
         )
+    }
+
+    fn png(&self) -> Option<&str> {
+        self.picture()
     }
 }
 

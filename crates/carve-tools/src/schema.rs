@@ -37,6 +37,9 @@ fn simplify(schema: &mut schemars::Schema) {
             .cloned()
             .unwrap_or_default();
     }
+    if let Some(Value::Array(choices)) = schema.get_mut("enum") {
+        choices.retain(|it| !it.is_null());
+    }
     schema.retain(|key, value| match key.as_str() {
         "format" | "minimum" | "additionalProperties" => false,
         "default" => !matches!(value, Value::Null | Value::Bool(false)),

@@ -19,6 +19,8 @@ pub(crate) trait Request: DeserializeOwned + JsonSchema {
     const EFFECT: Effect = Effect::Reads;
     const FOR_MODELS: bool = true;
     const POSITIONAL: &[&str];
+    /// The string parameters that also take a number or a boolean, as its text.
+    const SCALARS: &[&str] = &[];
 
     fn run(self, context: &Context) -> Result<Self::Reply, Failure>;
 }
@@ -105,7 +107,7 @@ pub enum Route {
     Post(&'static str),
 }
 
-/// What a tool may do to the workspace.
+/// What a tool may do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Reads,
@@ -115,10 +117,12 @@ pub enum Effect {
     Adds,
     /// May replace or remove what was there.
     Destroys,
+    /// Sends input to another program, which may do anything with it.
+    Operates,
 }
 
 impl Effect {
     pub(crate) fn always_writes(self) -> bool {
-        matches!(self, Self::Adds | Self::Destroys)
+        matches!(self, Self::Adds | Self::Destroys | Self::Operates)
     }
 }

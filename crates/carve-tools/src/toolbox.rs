@@ -2,7 +2,11 @@
 
 use carve_workspace::{Error, Policy, Setup, View, Workspace, Writer};
 
-use crate::{CUSTOM_PREFIX, Code, Failure, Reply, TOOLS, Task, Tool};
+use crate::desktop::{self, Session};
+use crate::{
+    CUSTOM_PREFIX, Code, DESKTOP_PREFIX, DESKTOP_TOOLS, DesktopChoice, Failure, Reply, TOOLS, Task,
+    Tool,
+};
 
 /// What the person who started the program chose.
 #[derive(Debug, Clone, Default)]
@@ -12,6 +16,8 @@ pub struct Options {
     pub imports: Vec<String>,
     /// Lets `project_serialize` write outside the workspace. Only for a person's own command.
     pub export_anywhere: bool,
+    /// Turns the desktop tools on.
+    pub desktop: Option<DesktopChoice>,
 }
 
 pub struct Toolbox {
@@ -20,6 +26,7 @@ pub struct Toolbox {
     custom: Vec<Tool>,
     policy: Policy,
     export_anywhere: bool,
+    desktop: Option<Session>,
 }
 
 /// What a tool runs with.
@@ -35,6 +42,7 @@ impl Toolbox {
             setup,
             imports,
             export_anywhere,
+            desktop,
         }: Options,
     ) -> Result<Self, Failure> {
         let workspace = match Workspace::open(&setup) {
@@ -59,21 +67,58 @@ impl Toolbox {
             custom,
             policy: setup.policy,
             export_anywhere,
+            desktop: desktop.map(Session::open).transpose()?,
         })
     }
 
     /// The tools that policy allows.
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
-        TOOLS
-            .iter()
-            .chain(&self.custom)
+        self.every_tool()
             .filter(|tool| self.permit(tool.name, Some(tool)).is_ok())
+    }
+
+    /// Also those that it forbids.
+    pub fn every_tool(&self) -> impl Iterator<Item = &Tool> {
+        TOOLS.iter().chain(DESKTOP_TOOLS).chain(&self.custom)
+    }
+
+    pub fn has_desktop(&self) -> bool {
+        self.desktop.is_some()
+    }
+
+    /// How to start a program on the private desktop, if there is one.
+    pub fn desktop_environment(&self) -> Option<String> {
+        self.desktop.as_ref()?.environment()
+    }
+
+    /// For a desktop tool, the window that the call is about. Calls about others need not wait for it.
+    pub fn lane<'a>(
+        name: &str,
+        arguments: &'a serde_json::Map<String, serde_json::Value>,
+    ) -> Option<&'a str> {
+        name.starts_with(DESKTOP_PREFIX)
+            .then(|| desktop::window_of(arguments))
+    }
+
+    /// Cuts short all desktop input and waiting, now and from now on.
+    pub fn interrupt(&self) {
+        self.desktop.iter().for_each(Session::interrupt);
+    }
+
+    fn session(&self) -> Result<&Session, Failure> {
+        let error = "The desktop tools are off. Ask the person who started Carve to add --desktop.";
+        self.desktop
+            .as_ref()
+            .ok_or_else(|| Failure::forbidden("--desktop", error))
     }
 
     fn permit(&self, name: &str, tool: Option<&Tool>) -> Result<(), Failure> {
         if name.starts_with(CUSTOM_PREFIX) && !self.policy.allow_custom_tools {
             let error = "Custom tools are off. Ask the person who started Carve to add --allow-custom-tools.";
             return Err(Failure::forbidden("--allow-custom-tools", error));
+        }
+        if name.starts_with(DESKTOP_PREFIX) {
+            self.session()?;
         }
         if tool.is_some_and(|tool| tool.effect.always_writes()) {
             self.policy.permit_writing()?;
@@ -88,10 +133,7 @@ impl Toolbox {
         arguments: serde_json::Value,
         task: &Task,
     ) -> Result<Box<dyn Reply>, Failure> {
-        let tool = TOOLS
-            .iter()
-            .chain(&self.custom)
-            .find(|tool| tool.name == name);
+        let tool = self.every_tool().find(|tool| tool.name == name);
         self.permit(name, tool)?;
         let Some(tool) = tool else {
             let known = Vec::from_iter(
@@ -126,6 +168,14 @@ impl<'a> Context<'a> {
 
     pub fn writer(&self) -> Result<Writer<'a>, Failure> {
         Ok(self.workspace()?.writer(self.task)?)
+    }
+
+    pub fn session(&self) -> Result<&'a Session, Failure> {
+        self.toolbox.session()
+    }
+
+    pub fn task(&self) -> &'a Task {
+        self.task
     }
 
     pub fn exports_anywhere(&self) -> bool {

@@ -41,7 +41,7 @@ pub use change::Change;
 pub use command::{Output, Template};
 pub use commit::Receipt;
 pub use error::{Error, Result};
-pub use journal::{Authorship, Record, Summary};
+pub use journal::{Action, Authorship, Record, Summary};
 pub use lookup::{Located, Target};
 pub use operation::{Operation, Position};
 pub use path::WorkspacePath;

@@ -1,26 +1,13 @@
 //! The workspace's own folder under the user's state folder. It holds source, so it is private.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::error::{Error, Result};
+pub(crate) use carve_state::{home, make_private_folder, open_private};
 
-/// `CARVE_STATE_DIR`, or `carve` in the user's state folder.
-pub(crate) fn home() -> Option<PathBuf> {
-    let chosen = std::env::var_os("CARVE_STATE_DIR")
-        .filter(|it| !it.is_empty())
-        .map(PathBuf::from);
-    let home = chosen.or_else(|| {
-        Some(
-            dirs::state_dir()
-                .or_else(dirs::data_local_dir)?
-                .join("carve"),
-        )
-    })?;
-    std::path::absolute(home).ok()
-}
+use crate::error::{Error, Result};
 
 /// A file name that stands for `path`.
 pub(crate) fn key(path: &Path) -> String {
@@ -28,25 +15,6 @@ pub(crate) fn key(path: &Path) -> String {
         "{:032x}",
         xxhash_rust::xxh3::xxh3_128(path.as_os_str().as_encoded_bytes())
     )
-}
-
-pub(crate) fn make_private_folder(path: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
-}
-
-pub(crate) fn open_private(path: &Path) -> io::Result<File> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
-        .read(true)
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)
 }
 
 pub(crate) struct State {

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use carve_tools::{Code, Failure, REQUEST_LIMIT, Task, Toolbox};
+use carve_tools::{Code, Failure, REQUEST_LIMIT, Reply, Task, Toolbox};
 use serde_json::{Map, Value};
 
 pub type Arguments = Map<String, Value>;
@@ -15,6 +15,13 @@ pub enum Format {
 }
 
 impl Format {
+    pub fn reply(self, reply: &dyn Reply) -> String {
+        match self {
+            Self::Text => reply.text(),
+            Self::Json => reply.json(),
+        }
+    }
+
     pub fn failure(self, failure: &Failure) -> String {
         match self {
             Self::Text => failure.to_string(),
@@ -30,14 +37,21 @@ pub struct Call {
     pub task: Task,
 }
 
+/// A reply, ready to send.
+pub struct Rendered {
+    pub text: String,
+    /// In base 64.
+    pub png: Option<String>,
+}
+
 impl Call {
     /// Blocks until the reply is rendered. A panic fails this call alone.
-    pub fn run(self, toolbox: &Toolbox) -> Result<String, Failure> {
+    pub fn run(self, toolbox: &Toolbox) -> Result<Rendered, Failure> {
         let run = AssertUnwindSafe(|| {
             let reply = toolbox.call(&self.tool, Value::Object(self.arguments), &self.task)?;
-            Ok(match self.format {
-                Format::Text => reply.text(),
-                Format::Json => reply.json(),
+            Ok(Rendered {
+                text: self.format.reply(&*reply),
+                png: reply.png().map(str::to_owned),
             })
         });
         catch_unwind(run).unwrap_or_else(|_| {

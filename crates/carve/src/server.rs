@@ -7,7 +7,7 @@ use std::time::Duration;
 use carve_tools::{Code, DEEP_STACK, Failure, Task, Toolbox};
 use tokio_util::sync::CancellationToken;
 
-use crate::call::Call;
+use crate::call::{Call, Rendered};
 
 /// How long after a signal the requests already received have to be answered.
 const GRACE: Duration = Duration::from_secs(15);
@@ -54,7 +54,7 @@ impl Server {
     }
 
     /// Runs a call on a blocking thread. Dropping the future cancels the call's task.
-    pub async fn call(self: &Arc<Self>, call: Call) -> Result<String, Failure> {
+    pub async fn call(self: &Arc<Self>, call: Call) -> Result<Rendered, Failure> {
         let mut abandoned = CancelOnDrop(Some(call.task.clone()));
         let server = self.clone();
         let outcome = tokio::task::spawn_blocking(move || {
@@ -73,6 +73,7 @@ impl Server {
     async fn stop_on(&self, mut signals: Signals) {
         signals.next().await;
         self.stopping.cancel();
+        self.toolbox.interrupt();
         let _ = tokio::time::timeout(GRACE, signals.next()).await;
     }
 }

@@ -1,4 +1,4 @@
-//! `history`: what can be undone and redone.
+//! `history`: what can be undone and redone, and the input sent to the desktop.
 
 use carve_workspace::{Authorship, Record, Summary, timestamp};
 use schemars::JsonSchema;
@@ -9,7 +9,7 @@ use crate::reply::{Render, cut};
 use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::write::DIFF_LIMIT;
-use crate::{Failure, Route};
+use crate::{Failure, Route, desktop};
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct History {
@@ -20,10 +20,16 @@ pub(crate) struct History {
 }
 
 /// Both have the top of the stack last. `limit` and `offset` count from the newest change.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Stacks {
     undo: Vec<Entry>,
     redo: Vec<Entry>,
+    /// Requests for desktop input, with the latest last. They cannot be undone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    desktop: Vec<desktop::Entry>,
+    /// Each entry as text, in the order of the page.
+    #[serde(skip)]
+    rows: Vec<String>,
     #[serde(skip)]
     window: Window,
 }
@@ -60,36 +66,53 @@ impl Request for History {
     fn run(self, context: &Context) -> Result<Stacks, Failure> {
         let writer = context.writer()?;
         let history = writer.history()?;
-        let newest_first = history
-            .redo
-            .iter()
-            .map(|it| (true, it))
-            .chain(history.undo.iter().rev().map(|it| (false, it)));
-        let (page, window) = self.page.of(newest_first.collect());
-        let mut stacks = Stacks {
-            undo: Vec::new(),
-            redo: Vec::new(),
-            window,
-        };
-        for (is_undone, record) in page {
+        let past = merge_by_time(&history.undo, desktop::Entry::all(&writer)?);
+        let (page, window) =
+            self.page
+                .of(history.redo.iter().map(Item::Undone).chain(past).collect());
+        let entry = |record: &Record| {
             let diff = (self.include_diff && record.checkpoint.is_none())
                 .then(|| writer.diff_of(record, DIFF_LIMIT))
                 .transpose()?;
-            let entry = Entry::new(
-                record.clone(),
-                history.is_foreign(record),
-                diff.map(|diff| cut(&diff, DIFF_LIMIT, "")),
-            );
-            if is_undone {
-                &mut stacks.redo
-            } else {
-                &mut stacks.undo
-            }
-            .push(entry);
+            let diff = diff.map(|diff| cut(&diff, DIFF_LIMIT, ""));
+            Ok::<_, Failure>(Entry::new(record.clone(), history.is_foreign(record), diff))
+        };
+        let mut stacks = Stacks {
+            window,
+            ..Stacks::default()
+        };
+        for item in page {
+            stacks.rows.push(match item {
+                Item::Undone(record) => stacks.redo.push_mut(entry(record)?).render(" (undone)"),
+                Item::Done(record) => stacks.undo.push_mut(entry(record)?).render(""),
+                Item::Input(input) => stacks.desktop.push_mut(input).render(),
+            });
         }
         stacks.undo.reverse();
+        stacks.desktop.reverse();
         Ok(stacks)
     }
+}
+
+enum Item<'a> {
+    Undone(&'a Record),
+    Done(&'a Record),
+    Input(desktop::Entry),
+}
+
+/// Newest first. The changes keep their order among themselves even if the clock was set back.
+fn merge_by_time(changes: &[Record], inputs: Vec<desktop::Entry>) -> Vec<Item<'_>> {
+    let (mut merged, mut inputs) = (Vec::new(), inputs.into_iter().peekable());
+    for change in changes.iter().rev() {
+        let time = timestamp(change.time);
+        merged.extend(
+            std::iter::from_fn(|| inputs.next_if(|it| it.timestamp() > time.as_str()))
+                .map(Item::Input),
+        );
+        merged.push(Item::Done(change));
+    }
+    merged.extend(inputs.map(Item::Input));
+    merged
 }
 
 impl Entry {
@@ -156,16 +179,12 @@ impl Entry {
 
 impl Render for Stacks {
     fn render(&self) -> String {
-        let rows = self
-            .redo
-            .iter()
-            .map(|it| it.render(" (undone)"))
-            .chain(self.undo.iter().rev().map(|it| it.render("")));
         let head = if self.window.total == 0 {
             "No changes yet.\n"
         } else {
             "Newest first, in UTC:\n"
         };
-        self.window.render(head, rows, "entries", "")
+        self.window
+            .render(head, self.rows.iter().cloned(), "entries", "")
     }
 }

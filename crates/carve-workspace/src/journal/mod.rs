@@ -3,6 +3,7 @@
 //! A change is written here before any of its files, so it can be finished or taken back after a
 //! crash, and undone later. It is used only under the workspace's lock.
 
+mod actions;
 mod ops;
 
 use std::path::{Path, PathBuf};
@@ -11,11 +12,13 @@ use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
+pub use self::actions::Action;
 use crate::disk::Op;
 use crate::error::{Error, Result};
 use crate::state::open_private;
 
-const FORMAT: i64 = 1;
+/// What each format adds to the one before. A released one never changes.
+const FORMATS: [&str; 2] = [include_str!("schema.sql"), include_str!("actions.sql")];
 /// The most bytes kept, and so the most that one change may replace or delete.
 pub(crate) const SIZE_LIMIT: u64 = 256 << 20;
 const AGE_LIMIT: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -88,18 +91,18 @@ impl Journal {
         // SQLite gives its other files the permissions of this one.
         open_private(path).map_err(Error::io(path.display()))?;
         let connection = Connection::open(path)?;
-        match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
-            0 => connection.execute_batch(&format!(
+        let format: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let Some(steps) = FORMATS.get(format as usize..) else {
+            let cause = format!("it has format {format}, from a newer Carve, so upgrade this one");
+            return Err(Error::io(path.display())(std::io::Error::other(cause)));
+        };
+        if !steps.is_empty() {
+            connection.execute_batch(&format!(
                 "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL;
-                 BEGIN; {} PRAGMA user_version = {FORMAT}; COMMIT;",
-                include_str!("schema.sql")
-            ))?,
-            FORMAT => {}
-            newer => {
-                let cause =
-                    format!("it has format {newer}, from a newer Carve, so upgrade this one");
-                return Err(Error::io(path.display())(std::io::Error::other(cause)));
-            }
+                 BEGIN; {} PRAGMA user_version = {}; COMMIT;",
+                steps.concat(),
+                FORMATS.len()
+            ))?;
         }
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 256;")?;
         let mut log = path.as_os_str().to_owned();

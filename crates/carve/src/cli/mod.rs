@@ -1,6 +1,7 @@
-//! The command line: `carve serve`, and one command for each tool.
+//! The command line: `carve serve`, one command for each tool, and those that only a person runs.
 
 mod arguments;
+mod desktop;
 mod input;
 mod progress;
 mod shared;
@@ -8,12 +9,12 @@ mod shared;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use carve_tools::{Code, Failure, Options, TOOLS, Tool, Toolbox};
+use carve_tools::{Code, DesktopChoice, Failure, Options, TOOLS, Tool, Toolbox};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use self::progress::Progress;
 use self::shared::Shared;
-use crate::call::{Arguments, Call, Format};
+use crate::call::{Arguments, Call, Format, Rendered};
 use crate::server::Server;
 use crate::{NAME, VERSION, http, mcp};
 
@@ -27,16 +28,22 @@ pub fn run() -> ExitCode {
     let Some((name, own)) = matches.subcommand() else {
         return help(&mut command);
     };
-    let Shared { options, format } = Shared::read(&matches, own);
+    let Shared { options, format } = Shared::read(&[&matches, own]);
     match find_tool(name) {
         Some(tool) => report(
-            arguments::collect(own, tool).and_then(|it| call(tool.name, it, options, format)),
+            arguments::collect(own, tool)
+                .and_then(|it| call(tool.name, it, options, format))
+                .map(|it| it.text),
             format,
         ),
         None if name == RUN => report(
-            arguments::custom(own).and_then(|(tool, it)| call(&tool, it, options, format)),
+            arguments::custom(own)
+                .and_then(|(tool, it)| call(&tool, it, options, format))
+                .map(|it| it.text),
             format,
         ),
+        None if name == desktop::NAME => desktop::run(&matches, own),
+        None if name == desktop::DOCTOR => desktop::doctor(format),
         None if name == TRUST => report(
             carve_tools::trust(&options.setup.path.unwrap_or_else(|| ".".into())),
             Format::Text,
@@ -69,6 +76,7 @@ fn command() -> Command {
                 .about("Run a tool from carvesettings.toml")
                 .defer(|it| arguments::declare_custom(it.args(Shared::flags()))),
         )
+        .subcommands(desktop::commands())
         .subcommand(
             Command::new(TRUST)
                 .about("Let the formatters of a cloned carvesettings.toml run")
@@ -102,6 +110,13 @@ fn serve_flags(command: Command) -> Command {
             "Speak MCP on standard input and output. Wins over --http",
         ),
         switch("http", "Serve JSON over HTTP, and MCP at /mcp"),
+        Arg::new("desktop")
+            .long("desktop")
+            .value_name("WHICH")
+            .num_args(0..=1)
+            .value_parser(["shared", "private"])
+            .default_missing_value("shared")
+            .help("Add the desktop tools: on your desktop, or on a private one that ends with the server"),
         Arg::new("host")
             .long("host")
             .value_name("HOST")
@@ -127,7 +142,17 @@ fn serve(matches: &ArgMatches, mut options: Options, format: Format) -> Result<(
     options.setup.is_lasting = true;
     let host = matches.get_one::<String>("host").cloned();
     let port = matches.get_one::<u16>("port").copied();
-    Server::run(Toolbox::open(options)?, async |server| {
+    options.desktop = matches
+        .get_one::<String>("desktop")
+        .map(|which| match which.as_str() {
+            "private" => DesktopChoice::Private,
+            _ => DesktopChoice::Shared,
+        });
+    let toolbox = Toolbox::open(options)?;
+    if let Some(environment) = toolbox.desktop_environment() {
+        let _ = write_lines(io::stderr(), &format!("Private desktop: {environment}"));
+    }
+    Server::run(toolbox, async |server| {
         if matches.get_flag("mcp") {
             mcp::serve_stdio(server, format).await
         } else {
@@ -142,7 +167,7 @@ fn call(
     arguments: Arguments,
     options: Options,
     format: Format,
-) -> Result<String, Failure> {
+) -> Result<Rendered, Failure> {
     let toolbox = Toolbox::open(Options {
         export_anywhere: true,
         ..options

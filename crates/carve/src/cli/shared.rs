@@ -14,7 +14,7 @@ pub struct Shared {
 }
 
 impl Shared {
-    /// Declared at both levels, since clap's global flags would keep only one level's `--import`s.
+    /// Declared at every level, since clap's global flags would keep only one level's `--import`s.
     pub fn flags() -> [Arg; 8] {
         let path = |name| {
             Arg::new(name)
@@ -42,11 +42,17 @@ impl Shared {
         .map(|flag| flag.help_heading("Shared options"))
     }
 
-    pub fn read(before: &ArgMatches, after: &ArgMatches) -> Self {
-        let is_set = |name| before.get_flag(name) || after.get_flag(name);
-        let path = |name| after.get_one::<PathBuf>(name).or(before.get_one(name));
-        let imports = [before, after]
-            .into_iter()
+    /// `levels` are those of the command line, from `carve` itself down.
+    pub fn read(levels: &[&ArgMatches]) -> Self {
+        let is_set = |name| levels.iter().any(|level| level.get_flag(name));
+        let path = |name| {
+            levels
+                .iter()
+                .rev()
+                .find_map(|level| level.get_one::<PathBuf>(name))
+        };
+        let imports = levels
+            .iter()
             .flat_map(|level| level.get_many::<String>("import").into_iter().flatten());
         let policy = Policy {
             read_only: is_set("read-only"),
@@ -62,7 +68,7 @@ impl Shared {
         let options = Options {
             setup,
             imports: imports.cloned().collect(),
-            export_anywhere: false,
+            ..Options::default()
         };
         let format = if is_set("json") {
             Format::Json

@@ -17,35 +17,48 @@ use super::{JSON, Refusal};
 
 const TOKEN_VARIABLE: &str = "CARVE_TOKEN";
 
-pub enum Guard {
+pub struct Guard {
     /// Only this machine can connect.
-    Loopback,
-    /// Others can, and must show this token.
-    Token(String),
+    is_loopback: bool,
+    token: Option<String>,
+    is_token_made_up: bool,
 }
 
 impl Guard {
-    pub fn for_addresses(addresses: &[SocketAddr]) -> Result<Self, Failure> {
-        if addresses.iter().all(|address| is_loopback(address.ip())) {
-            return Ok(Self::Loopback);
-        }
-        let token = std::env::var(TOKEN_VARIABLE).unwrap_or_default();
-        match token.trim() {
-            "" => Err(Failure::forbidden(
-                TOKEN_VARIABLE,
-                format!(
+    /// The desktop always needs a token, since any user of this machine can reach loopback.
+    pub fn new(addresses: &[SocketAddr], has_desktop: bool) -> Result<Self, Failure> {
+        let is_loopback = addresses.iter().all(|address| is_loopback(address.ip()));
+        let given = std::env::var(TOKEN_VARIABLE).unwrap_or_default();
+        let token = match given.trim() {
+            _ if is_loopback && !has_desktop => None,
+            "" if is_loopback => Some(make_up_token()?),
+            "" => {
+                let error = format!(
                     "This --host lets other machines edit your files. Set {TOKEN_VARIABLE} to a \
                      secret, which clients then send as `Authorization: Bearer SECRET`."
-                ),
-            )),
-            token => Ok(Self::Token(token.to_owned())),
-        }
+                );
+                return Err(Failure::forbidden(TOKEN_VARIABLE, error));
+            }
+            token => Some(token.to_owned()),
+        };
+        Ok(Self {
+            is_loopback,
+            token,
+            is_token_made_up: given.trim().is_empty(),
+        })
+    }
+
+    /// The token, if the person has yet to be told it.
+    pub fn made_up_token(&self) -> Option<&str> {
+        self.token.as_deref().filter(|_| self.is_token_made_up)
     }
 
     fn admit(&self, method: &Method, headers: &HeaderMap) -> Result<(), Refusal> {
-        match self {
-            Self::Loopback => check_host(headers)?,
-            Self::Token(token) => check_token(headers, token)?,
+        if self.is_loopback {
+            check_host(headers)?;
+        }
+        if let Some(token) = &self.token {
+            check_token(headers, token)?;
         }
         check_origin(headers)?;
         if method == Method::POST {
@@ -53,6 +66,13 @@ impl Guard {
         }
         Ok(())
     }
+}
+
+fn make_up_token() -> Result<String, Failure> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| Failure::new(Code::Io, format!("Cannot make a token: {error}.")))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 /// The middleware. It also reads the body, so that one size limit holds for every route.

@@ -19,9 +19,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post_service};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use carve_tools::{
-    CUSTOM_PREFIX, CUSTOM_ROUTE, Code, Failure, REQUEST_LIMIT, Route, TOOLS, Task, Tool,
-};
+use carve_tools::{CUSTOM_PREFIX, CUSTOM_ROUTE, Code, Failure, REQUEST_LIMIT, Route, Task, Tool};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
@@ -46,12 +44,16 @@ pub async fn serve(
         Failure::new(Code::Io, error)
     };
     let addresses: Vec<SocketAddr> = address.to_socket_addrs().map_err(cannot_listen)?.collect();
-    let guard = Guard::for_addresses(&addresses)?;
+    let guard = Guard::new(&addresses, server.toolbox.has_desktop())?;
     let listener = TcpListener::bind(&*addresses)
         .await
         .map_err(cannot_listen)?;
     let bound = listener.local_addr().map_err(cannot_listen)?;
-    let _ = writeln!(io::stderr(), "Listening on http://{bound}");
+    // In one write, so that whoever has read the address has the token too.
+    let token = guard.made_up_token().map_or(String::new(), |it| {
+        format!("Send this header: Authorization: Bearer {it}\n")
+    });
+    let _ = io::stderr().write_all(format!("Listening on http://{bound}\n{token}").as_bytes());
 
     // Otherwise each small write after the first waits for the client's delayed acknowledgement.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
@@ -102,10 +104,11 @@ async fn call_tool(
     body: Bytes,
 ) -> Result<Response, Refusal> {
     let path = head.uri.path();
-    let is_here = |tool: &&Tool| endpoint(tool).1 == path;
     // A tool that policy forbids keeps its route, so that the toolbox can name the rule.
-    let allowed = server.toolbox.tools().find(is_here);
-    let tool = allowed.or_else(|| TOOLS.iter().find(is_here));
+    let tool = server
+        .toolbox
+        .every_tool()
+        .find(|tool| endpoint(tool).1 == path);
     let (name, method) = match (tool, path.strip_prefix(CUSTOM_ROUTE)) {
         (Some(tool), _) => (tool.name.to_owned(), endpoint(tool).0),
         (None, Some(custom)) => (format!("{CUSTOM_PREFIX}{custom}"), Method::POST),
@@ -127,7 +130,7 @@ async fn call_tool(
         format: Format::Json,
         task: Task::default(),
     };
-    Ok(json(server.call(call).await?))
+    Ok(json(server.call(call).await?.text))
 }
 
 async fn openapi(State(server): State<Arc<Server>>) -> Response {

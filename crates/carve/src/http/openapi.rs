@@ -10,10 +10,10 @@ use crate::VERSION;
 use crate::parameter::Parameter;
 
 /// Each status that a failure may have: its name among the components, and its meaning.
-const FAILURES: [(u16, &str, &str); 9] = [
+const FAILURES: [(u16, &str, &str); 11] = [
     (401, "Unauthorized", "The token is missing or wrong"),
     (403, "Forbidden", "A flag or rule forbids the call"),
-    (404, "NotFound", "There is no such node"),
+    (404, "NotFound", "There is no such node, window or element"),
     (408, "Cancelled", "The call was stopped before its end"),
     (
         409,
@@ -23,7 +23,9 @@ const FAILURES: [(u16, &str, &str); 9] = [
     (413, "TooLarge", "A limit was passed"),
     (415, "NotJson", "The content type is not JSON"),
     (422, "Invalid", "A bad parameter, or a syntax error"),
+    (429, "RateLimited", "The window has had too much input"),
     (500, "Io", "A file could not be read or written"),
+    (503, "Unavailable", "The desktop or an app does not answer"),
 ];
 
 pub fn document(toolbox: &Toolbox) -> Value {
@@ -46,8 +48,8 @@ pub fn document(toolbox: &Toolbox) -> Value {
         "openapi": "3.1.0",
         "info": { "title": "Carve", "version": VERSION },
         "paths": paths,
-        // The empty alternative stands for loopback, which needs no token.
-        "security": [{}, { "token": [] }],
+        // The empty alternative stands for loopback, which needs no token without the desktop.
+        "security": if toolbox.has_desktop() { json!([{ "token": [] }]) } else { json!([{}, { "token": [] }]) },
         "components": {
             "schemas": generator.take_definitions(true),
             "responses": responses,

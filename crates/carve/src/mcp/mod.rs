@@ -1,11 +1,12 @@
 //! The tools and the guide as an MCP server, for standard input and output and for HTTP.
 
+mod order;
 mod progress;
 mod stdio;
 
 use std::sync::Arc;
 
-use carve_tools::{Code, Effect, Failure, GUIDE, INSTRUCTIONS, Task, Tool};
+use carve_tools::{Code, Effect, Failure, GUIDE, INSTRUCTIONS, Task, Tool, Toolbox};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
@@ -14,11 +15,11 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use tokio::sync::{Mutex, MutexGuard};
 
+use self::order::Order;
 use self::progress::Progress;
 pub use self::stdio::serve_stdio;
-use crate::call::{Call, Format};
+use crate::call::{Call, Format, Rendered};
 use crate::server::Server;
 use crate::{NAME, VERSION};
 
@@ -31,8 +32,7 @@ type Context = RequestContext<RoleServer>;
 pub struct Handler {
     server: Arc<Server>,
     format: Format,
-    /// A fair lock, which calls join in the order sent.
-    queue: Mutex<()>,
+    order: Order,
 }
 
 impl Handler {
@@ -40,7 +40,7 @@ impl Handler {
         Self {
             server,
             format,
-            queue: Mutex::new(()),
+            order: Order::default(),
         }
     }
 
@@ -48,21 +48,22 @@ impl Handler {
         &self,
         request: CallToolRequestParams,
         context: &Context,
-    ) -> Result<String, Failure> {
+    ) -> Result<Rendered, Failure> {
         let effect = self.effect(&request.name)?;
+        let arguments = request.arguments.unwrap_or_default();
         let _turn = tokio::select! {
             biased;
             () = context.ct.cancelled() => {
                 return Err(Failure::new(Code::Cancelled, "The call was cancelled."));
             }
-            turn = self.wait_for_turn(effect) => turn,
+            turn = self.order.wait_for_turn(effect, Toolbox::lane(&request.name, &arguments)) => turn,
         };
 
         let mut progress = Progress::requested_in(context);
         let task = progress.as_ref().map_or_else(Task::default, Progress::task);
         let call = self.server.call(Call {
             tool: request.name.into_owned(),
-            arguments: request.arguments.unwrap_or_default(),
+            arguments,
             format: self.format,
             task: task.clone(),
         });
@@ -91,12 +92,6 @@ impl Handler {
             // Unknown or forbidden; the toolbox will say which.
             None => Ok(Effect::Reads),
         }
-    }
-
-    /// Every call waits for the edits sent before it. Only an edit holds up later calls.
-    async fn wait_for_turn(&self, effect: Effect) -> Option<MutexGuard<'_, ()>> {
-        let turn = self.queue.lock().await;
-        (effect != Effect::Reads).then_some(turn)
     }
 }
 
@@ -132,10 +127,19 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let content = |text| vec![ContentBlock::text(text)];
         let result = match self.run(request, &context).await {
-            Ok(reply) => CallToolResult::success(content(reply)),
-            Err(failure) => CallToolResult::error(content(self.format.failure(&failure))),
+            Ok(Rendered { text, png }) => {
+                let picture = png.map(|png| ContentBlock::image(png, "image/png"));
+                CallToolResult::success(
+                    [ContentBlock::text(text)]
+                        .into_iter()
+                        .chain(picture)
+                        .collect(),
+                )
+            }
+            Err(failure) => {
+                CallToolResult::error(vec![ContentBlock::text(self.format.failure(&failure))])
+            }
         };
         Ok(result.into())
     }
@@ -171,7 +175,7 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
     let hints = match tool.effect {
         Effect::Reads => hints,
         Effect::MayAdd | Effect::Adds => hints.destructive(false),
-        Effect::Destroys => hints.destructive(true),
+        Effect::Destroys | Effect::Operates => hints.destructive(true),
     };
     let (name, description) = (tool.name.to_owned(), tool.description.to_owned());
     rmcp::model::Tool::new(name, description, tool.request_schema()).with_annotations(hints)

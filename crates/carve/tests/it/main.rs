@@ -5,6 +5,8 @@ mod boundary;
 mod cli;
 mod commands;
 mod crashes;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod editing;
 mod files;
 mod freshness;

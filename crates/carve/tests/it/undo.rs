@@ -293,7 +293,7 @@ fn the_journal_is_private_bounded_and_versioned() {
     sql("UPDATE entry SET size = 300000000 WHERE id = 3");
     set(5).ok();
     assert_eq!(entries(), 2);
-    sql("PRAGMA user_version = 2");
+    sql("PRAGMA user_version = 99");
     assert!(set(6).error().contains("newer Carve"));
 }
 

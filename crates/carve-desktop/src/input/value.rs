@@ -1,0 +1,153 @@
+//! Giving a control a value, the way that a person would, and checking that it took.
+
+use super::operation::Operation;
+use crate::errors::{Error, Result};
+use crate::models::Key;
+use crate::perception::{Flags, Node, Role, Tree, filter, quoted};
+use crate::platform::{Adjustment, Event, Scope};
+
+impl Operation<'_> {
+    pub fn set_value(&mut self, id: &str, value: &str) -> Result<()> {
+        let (tree, index) = self.find(id)?;
+        let (node, target) = (&tree.nodes[index], self.record(&tree, index));
+        self.keys_are_public = !node.has(Flags::PASSWORD);
+        match node.role {
+            Role::Slider | Role::SpinButton | Role::ScrollBar => self.set_number(node, value)?,
+            _ if node.has(Flags::EDITABLE) => self.set_text(node, id, value)?,
+            Role::Checkbox | Role::Radio => self.set_checked(node, id, value)?,
+            _ if node.has(Flags::TOGGLES) => self.set_checked(node, id, value)?,
+            Role::Dropdown => self.choose(id, value)?,
+            role => {
+                return Err(Error::not_actionable(format!(
+                    "A {role} has no value to set. Click it."
+                )));
+            }
+        }
+        self.target = Some(target);
+        Ok(())
+    }
+
+    fn set_text(&mut self, node: &Node, id: &str, text: &str) -> Result<()> {
+        // Either would leave the field, and the rest would go elsewhere.
+        if !node.has(Flags::MULTILINE) && text.contains(['\n', '\r', '\t']) {
+            return Err(Error::invalid(
+                "value",
+                "This field takes one line, with no tabs.",
+            ));
+        }
+        self.type_text(text, Some(id), true)
+    }
+
+    fn set_number(&mut self, node: &Node, value: &str) -> Result<()> {
+        let unsettable =
+            || Error::not_actionable("The app does not let this be set. Use keys or a drag.");
+        let [least, was, most] = self
+            .call
+            .accessibility()
+            .range(&node.handle)?
+            .ok_or_else(unsettable)?;
+        let number = value
+            .trim()
+            .parse()
+            .ok()
+            .filter(|it| (least..=most).contains(it));
+        let number = number.ok_or_else(|| {
+            Error::invalid(
+                "value",
+                format!("It takes a number from {least} to {most}."),
+            )
+        })?;
+        if self.is_rehearsal || number == was {
+            return Ok(());
+        }
+        let has_moved = |it: &Self, _: &Tree| matches!(it.call.accessibility().range(&node.handle), Ok(Some([_, now, _])) if now != was);
+        let is_set = self.adjust(&node.handle, Adjustment::Value(number))?
+            && self.until_tree(Scope::OnScreen, has_moved)?;
+        is_set.then_some(()).ok_or_else(unsettable)
+    }
+
+    fn set_checked(&mut self, node: &Node, id: &str, value: &str) -> Result<()> {
+        let wanted = match value.trim().to_lowercase().as_str() {
+            "true" | "on" | "checked" | "1" => true,
+            "false" | "off" | "unchecked" | "0" => false,
+            _ => return Err(Error::invalid("value", "It takes true or false.")),
+        };
+        if node.has(Flags::CHECKED) == wanted && !node.has(Flags::MIXED) {
+            return Ok(());
+        }
+        if node.role == Role::Radio && !wanted {
+            return Err(Error::not_actionable(
+                "To clear a radio button, set another of its group.",
+            ));
+        }
+        self.click_element(id)?;
+        // The click may close the menu that holds it.
+        let has_taken = |it: &Self, tree: &Tree| {
+            it.index_of(tree, id)
+                .is_none_or(|at| tree.nodes[at].has(Flags::CHECKED) == wanted)
+        };
+        self.deliver()?;
+        match self.is_rehearsal || self.until_tree(Scope::OnScreen, has_taken)? {
+            true => Ok(()),
+            false => Err(Error::not_actionable(format!(
+                "Element {id} was clicked, but is not {wanted}."
+            ))),
+        }
+    }
+
+    fn choose(&mut self, id: &str, option: &str) -> Result<()> {
+        self.click_element(id)?;
+        if self.is_rehearsal {
+            return Ok(());
+        }
+        self.deliver()?;
+        self.until_tree(Scope::OnScreen, |_, tree| {
+            tree.indices()
+                .any(|at| is_option(tree, at) && tree.is_in_popup(at))
+        })?;
+        self.wait_for_paint()?;
+        let tree = self.tree(Scope::All)?;
+        let dropdown = self
+            .index_of(&tree, id)
+            .ok_or_else(|| Error::unknown_element(id))?;
+        let is_offered =
+            |&at: &usize| tree.is_in_popup(at) || tree.descendants(dropdown).contains(&at);
+        let options = tree
+            .indices()
+            .filter(|&at| is_option(&tree, at))
+            .filter(is_offered);
+        let mut options = Vec::from_iter(options.map(|at| (at, option_name(&tree, at))));
+        options.sort_by_key(|(at, name)| (name != option, tree.visible(*at).is_none()));
+        if let Some(&(at, _)) = options
+            .iter()
+            .find(|(_, name)| name.to_lowercase() == option.to_lowercase())
+        {
+            let id = self.record(&tree, at).id;
+            return self.click_element(&id);
+        }
+        if !self.window.popups.is_empty() {
+            self.post(&[Event::Key(Key::Escape.into())])?;
+            self.deliver()?;
+        }
+        let names = Vec::from_iter(options.iter().take(30).map(|(_, name)| quoted(name, 40)));
+        Err(Error::invalid(
+            "value",
+            format!("There is no such option. It offers: {}.", names.join(", ")),
+        ))
+    }
+}
+
+fn is_option(tree: &Tree, index: usize) -> bool {
+    matches!(
+        tree.nodes[index].role,
+        Role::MenuItem | Role::ListItem | Role::TableCell
+    )
+}
+
+/// A row of a list may have no name but that of the text in it.
+fn option_name(tree: &Tree, index: usize) -> String {
+    let mut names = std::iter::once(index)
+        .chain(tree.inner_labels(index))
+        .map(|at| filter::name(tree, at));
+    names.find(|it| !it.is_empty()).unwrap_or_default()
+}

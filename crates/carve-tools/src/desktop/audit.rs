@@ -1,0 +1,136 @@
+//! Sending input, with each request and refusal in the journal.
+
+use carve_desktop::{Chord, Input};
+use carve_workspace::{Action, timestamp};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::inputs::Operates;
+use super::outcome::{Done, hit};
+use crate::Failure;
+use crate::reply::cut;
+use crate::toolbox::Context;
+
+/// The most bytes recorded of one argument.
+const LONGEST: usize = 2000;
+
+/// A request that cannot be recorded is not sent.
+pub(super) fn send<R: Operates>(
+    request: &R,
+    context: &Context,
+    paced: bool,
+) -> Result<Done, Failure> {
+    let desktop = &context.session()?.desktop;
+    let mut action = Action {
+        tool: R::NAME.to_owned(),
+        arguments: recordable(request, false),
+        outcome: "begun".to_owned(),
+        ..Action::default()
+    };
+    let id = context.writer()?.record_action(&action)?;
+    let done = request.input().and_then(|input| {
+        let outcome = desktop.input(
+            &Input {
+                paced,
+                ..input.clone()
+            },
+            &|| context.is_abandoned(),
+        )?;
+        action.arguments = recordable(request, outcome.keys_are_public);
+        action.title = Some(cut(&outcome.window.title, LONGEST, ""));
+        action.target = Some(hit(&outcome));
+        action.outcome = if input.dry_run { "dry_run" } else { "done" }.to_owned();
+        Ok(Done::new(&outcome, R::DID, input.dry_run))
+    });
+    if let Err(failure) = &done {
+        (action.outcome, action.error) = (failure.code.name(), Some(failure.error.clone()));
+    }
+    // The input has gone out, so a failure here must not make the caller send it again.
+    let _ = context
+        .writer()
+        .map(|writer| writer.amend_action(id, &action));
+    done
+}
+
+/// Text is kept only once it is known to have gone to no password field.
+fn recordable(request: &impl Serialize, keys_are_public: bool) -> Map<String, Value> {
+    let Ok(Value::Object(mut arguments)) = serde_json::to_value(request) else {
+        return Map::new();
+    };
+    arguments.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
+    for (name, value) in &mut arguments {
+        let text = value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned);
+        let is_typed = match name.as_str() {
+            "text" | "value" => true,
+            "key" => text.parse::<Chord>().ok().is_none_or(|it| it.is_text()),
+            _ => false,
+        };
+        if is_typed && !keys_are_public {
+            *value = "(not recorded)".into();
+        } else if text.len() > LONGEST {
+            *value = cut(&text, LONGEST, "").into();
+        }
+    }
+    arguments
+}
+
+/// A request for input, as `history` lists it.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "DesktopHistoryEntry")]
+pub(crate) struct Entry {
+    timestamp: String,
+    tool: String,
+    arguments: Map<String, Value>,
+    title: Option<String>,
+    target: Option<String>,
+    /// `done`, `dry_run`, an error's code, or `begun` if it is under way or its server was killed.
+    outcome: String,
+    error: Option<String>,
+}
+
+impl Entry {
+    /// Newest first.
+    pub fn all(writer: &carve_workspace::Writer) -> Result<Vec<Self>, Failure> {
+        let entry = |(time, action)| {
+            let Action {
+                tool,
+                arguments,
+                title,
+                target,
+                outcome,
+                error,
+            } = action;
+            Self {
+                timestamp: timestamp(time),
+                tool,
+                arguments,
+                title,
+                target,
+                outcome,
+                error,
+            }
+        };
+        Ok(writer.actions()?.into_iter().map(entry).collect())
+    }
+
+    pub fn timestamp(&self) -> &str {
+        &self.timestamp
+    }
+
+    pub fn render(&self) -> String {
+        let arguments = cut(&Value::from(self.arguments.clone()).to_string(), 400, "");
+        let target = self
+            .target
+            .as_ref()
+            .map_or(String::new(), |it| format!(" on {it}"));
+        format!(
+            "{} {} {arguments}: {}{target}",
+            &self.timestamp[..19],
+            self.tool,
+            self.outcome
+        )
+    }
+}

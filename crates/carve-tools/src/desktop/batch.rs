@@ -1,0 +1,171 @@
+//! `desktop_batch`: several steps in one call, up to the first that fails.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::inputs::{
+    Click, Drag, FocusWindow, Keypress, Operates, Scroll, SetValue, Switches, Type,
+};
+use super::list::ListWindows;
+use super::observe::Observe;
+use super::wait::Wait;
+use super::{DESKTOP_PREFIX, audit};
+use crate::reply::{Render, TEXT_LIMIT, cut};
+use crate::tool::Request;
+use crate::toolbox::Context;
+use crate::{Effect, Failure, Route, arguments};
+
+const MOST_STEPS: usize = 200;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Batch {
+    steps: Vec<Step>,
+    #[serde(flatten)]
+    switches: Switches,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Step {
+    /// Any desktop tool but capture and batch
+    tool: String,
+    #[serde(default)]
+    kwargs: Map<String, Value>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+#[schemars(rename = "DesktopBatchReply")]
+pub(super) struct Ran {
+    success: bool,
+    completed: usize,
+    /// Each step's own reply.
+    results: Vec<Value>,
+    #[serde(skip)]
+    texts: Vec<String>,
+}
+
+/// A step that has been checked. It is told whether input has gone before it, and notes its own.
+type Ready = Box<dyn FnOnce(&Context, &mut bool) -> Result<(Value, String), Failure>>;
+
+impl Request for Batch {
+    type Reply = Ran;
+
+    const NAME: &str = "desktop_batch";
+    const DESCRIPTION: &str =
+        "Run desktop tools in order, within the rate limit, and stop at the first failure.";
+    const ROUTE: Route = Route::Post("/desktop/batch");
+    const EFFECT: Effect = Effect::Operates;
+    const POSITIONAL: &[&str] = &[];
+
+    fn run(self, context: &Context) -> Result<Ran, Failure> {
+        if !(1..=MOST_STEPS).contains(&self.steps.len()) {
+            return Err(Failure::invalid(
+                "steps",
+                format!("A batch has 1 to {MOST_STEPS} steps."),
+            ));
+        }
+        let mut ran = Ran::default();
+        let check = |(index, step): (usize, Step)| {
+            step.check(self.switches)
+                .map_err(|it| ran.stopped(index, it))
+        };
+        let steps = self
+            .steps
+            .into_iter()
+            .enumerate()
+            .map(check)
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut follows_input = false;
+        for (index, step) in steps.into_iter().enumerate() {
+            let (result, text) =
+                step(context, &mut follows_input).map_err(|it| ran.stopped(index, it))?;
+            ran.results.push(result);
+            ran.texts.push(text);
+            ran.completed += 1;
+        }
+        Ok(Ran {
+            success: true,
+            ..ran
+        })
+    }
+}
+
+impl Step {
+    fn check(self, switches: Switches) -> Result<Ready, Failure> {
+        let Self { tool, kwargs } = self;
+        match tool.strip_prefix(DESKTOP_PREFIX).unwrap_or(&tool) {
+            "focus_window" => input::<FocusWindow>(kwargs, switches),
+            "click" => input::<Click>(kwargs, switches),
+            "type" => input::<Type>(kwargs, switches),
+            "keypress" => input::<Keypress>(kwargs, switches),
+            "scroll" => input::<Scroll>(kwargs, switches),
+            "drag" => input::<Drag>(kwargs, switches),
+            "set_value" => input::<SetValue>(kwargs, switches),
+            "list_windows" => look::<ListWindows>(kwargs),
+            "observe" => look::<Observe>(kwargs),
+            "wait" => look::<Wait>(kwargs),
+            _ => Err(Failure::invalid(
+                "tool",
+                "A step is any desktop tool but desktop_capture and desktop_batch.",
+            )),
+        }
+    }
+}
+
+fn input<R: Operates + 'static>(
+    mut kwargs: Map<String, Value>,
+    switches: Switches,
+) -> Result<Ready, Failure> {
+    // No step may turn a dry run into a real one.
+    if switches.dry_run {
+        kwargs.insert("dry_run".to_owned(), true.into());
+    }
+    kwargs
+        .entry("unsafe_ok")
+        .or_insert(switches.unsafe_ok.into());
+    let request = arguments::parse::<R>(kwargs.into())?;
+    request.input()?;
+    Ok(Box::new(move |context, follows_input| {
+        audit::send(&request, context, std::mem::replace(follows_input, true)).map(both_renderings)
+    }))
+}
+
+fn look<R: Request + 'static>(kwargs: Map<String, Value>) -> Result<Ready, Failure> {
+    let request = arguments::parse::<R>(kwargs.into())?;
+    Ok(Box::new(move |context, _| {
+        request.run(context).map(both_renderings)
+    }))
+}
+
+fn both_renderings(reply: impl Render) -> (Value, String) {
+    (serde_json::json!(reply), reply.render())
+}
+
+impl Ran {
+    fn stopped(&self, index: usize, mut failure: Failure) -> Failure {
+        failure.error += &format!(" {} of the steps had been done.", self.completed);
+        failure.with(|it| {
+            (it.success, it.op_index, it.completed) =
+                (Some(false), Some(index), Some(self.completed));
+            (it.results, it.epilogue) = (Some(self.results.clone()), self.render());
+        })
+    }
+}
+
+impl Render for Ran {
+    fn render(&self) -> String {
+        // The last step says how things stand, so it must not be the one that is cut off.
+        let share = (TEXT_LIMIT / 2 / self.texts.len().max(1)).max(60);
+        let room = |index| {
+            if index + 1 == self.texts.len() {
+                TEXT_LIMIT / 2
+            } else {
+                share
+            }
+        };
+        let steps = self.texts.iter().enumerate();
+        steps
+            .map(|(index, text)| format!("{index}: {}\n", cut(text.trim_end(), room(index), "")))
+            .collect()
+    }
+}

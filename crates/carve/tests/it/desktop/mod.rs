@@ -1,0 +1,14 @@
+//! The desktop tools against real windows, each test on a private desktop of its own.
+//!
+//! They need the packages that `scripts/test` installs. What counts is what the app received.
+
+mod displays;
+mod faults;
+mod interfaces;
+mod keyboard;
+mod kill_switch;
+mod library;
+mod programs;
+mod rules;
+mod stage;
+mod toolkits;
