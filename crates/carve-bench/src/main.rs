@@ -5,6 +5,7 @@
 
 mod carve;
 mod corpus;
+mod desktop;
 mod jobs;
 mod measure;
 mod mentions;
@@ -18,30 +19,45 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use carve::Carve;
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use corpus::Corpus;
 use peers::Peers;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Time Carve against ast-grep, ctags and ripgrep. The last two must be on PATH
+/// Time Carve against its peers
 #[derive(Parser)]
 struct Arguments {
     /// A release build of Carve
     #[arg(long, value_name = "BIN")]
     carve: PathBuf,
-    /// The unzipped wheel of Django 5.2. It is copied, never changed
-    #[arg(long, value_name = "DIR")]
-    corpus: PathBuf,
-    /// The native ast-grep binary
-    #[arg(long, value_name = "BIN")]
-    ast_grep: PathBuf,
     /// Timed runs for each figure
-    #[arg(long, value_name = "N", default_value = "15")]
+    #[arg(long, value_name = "N", default_value = "15", global = true)]
     runs: NonZeroUsize,
+    #[command(subcommand)]
+    part: Part,
 }
 
-/// What every job is given.
+#[derive(Subcommand)]
+enum Part {
+    /// The editor, against ast-grep, ctags and ripgrep. The last two must be on PATH
+    Editor {
+        /// The unzipped wheel of Django 5.2. It is copied, never changed
+        #[arg(long, value_name = "DIR")]
+        corpus: PathBuf,
+        /// The native ast-grep binary
+        #[arg(long, value_name = "BIN")]
+        ast_grep: PathBuf,
+    },
+    /// The desktop tools, against cua-driver, xa11y and pyatspi
+    Desktop {
+        /// A virtual environment that has all three
+        #[arg(long, value_name = "DIR")]
+        peers: PathBuf,
+    },
+}
+
+/// What every job of the editor is given.
 struct Bench {
     carve: Carve,
     peers: Peers,
@@ -60,10 +76,13 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result {
-    let corpus = Corpus::copy_of(&arguments.corpus)?;
+    let (corpus, ast_grep) = match arguments.part {
+        Part::Editor { corpus, ast_grep } => (Corpus::copy_of(&corpus)?, ast_grep),
+        Part::Desktop { peers } => return desktop::run(&arguments.carve, &peers, arguments.runs),
+    };
     let bench = Bench {
         carve: Carve::new(&arguments.carve, corpus.root())?,
-        peers: Peers::new(&arguments.ast_grep, corpus.root())?,
+        peers: Peers::new(&ast_grep, corpus.root())?,
         corpus,
         runs: arguments.runs,
     };

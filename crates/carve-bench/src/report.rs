@@ -5,20 +5,25 @@ use std::time::Duration;
 
 use crate::{Bench, Result, process};
 
-/// What the figures were measured on.
-pub fn setting(bench: &Bench) -> Result<String> {
+pub fn machine() -> Result<String> {
     // Arm machines give no model name.
     let cpu = process::proc_field("cpuinfo", "model name");
     let cpu = cpu.unwrap_or_else(|_| std::env::consts::ARCH.into());
     let cores = std::thread::available_parallelism()?;
+    Ok(format!("- Machine: {cpu}, {cores} cores"))
+}
+
+/// What the editor's figures were measured on.
+pub fn setting(bench: &Bench) -> Result<String> {
     let (carve, peers) = (bench.carve.version()?, bench.peers.versions()?.join(", "));
     let sources = &bench.corpus.sources;
     let bytes: usize = sources.iter().map(|source| source.text.len()).sum();
     Ok(format!(
-        "- Machine: {cpu}, {cores} cores\n\
+        "{}\n\
          - Tools: {carve}, {peers}\n\
          - Corpus: {} Python files, {}\n\
          - Times are medians of {} interleaved runs, with every answer checked",
+        machine()?,
         sources.len(),
         size(bytes),
         bench.runs,
@@ -93,6 +98,22 @@ impl Row for Versus {
             format!("{ratio:.2}x"),
             goal.unwrap_or_default(),
         ]
+    }
+}
+
+/// A time with no peer's beside it.
+pub struct Timed {
+    pub work: &'static str,
+    pub time: Duration,
+    pub goal: Option<Duration>,
+}
+
+impl Row for Timed {
+    const HEADER: &[&str] = &["Work", "Carve", "Goal"];
+
+    fn cells(self) -> Vec<String> {
+        let goal = self.goal.map(|it| verdict(time(it), self.time <= it));
+        vec![self.work.into(), time(self.time), goal.unwrap_or_default()]
     }
 }
 

@@ -10,7 +10,7 @@ pub struct Cli(pub(super) Launcher);
 
 impl Client for Cli {
     fn call(&mut self, tool: &str, arguments: Value) -> Result<Answer> {
-        let mut command = self.0.command(tool);
+        let mut command = self.0.command(&tool.replace("desktop_", "desktop "));
         for (name, value) in arguments.as_object().into_iter().flatten() {
             let value = value.as_str().map_or_else(|| value.to_string(), Into::into);
             command.arg(format!("--{}={value}", name.replace('_', "-")));

@@ -18,7 +18,7 @@ pub struct Http {
     url: String,
     startup: Duration,
     _server: Server,
-    _launcher: Launcher,
+    launcher: Launcher,
 }
 
 impl Http {
@@ -43,16 +43,24 @@ impl Http {
             url: url.to_owned(),
             startup,
             _server: server,
-            _launcher: launcher,
+            launcher,
         })
     }
 }
 
 impl Client for Http {
     fn call(&mut self, tool: &str, arguments: Value) -> Result<Answer> {
-        let (url, body) = (format!("{}/tree/{tool}", self.url), arguments.to_string());
+        let route = tool
+            .strip_prefix("desktop_")
+            .map_or(format!("tree/{tool}"), |it| format!("desktop/{it}"));
+        let (url, body) = (format!("{}/{route}", self.url), arguments.to_string());
+        let token = format!("Bearer {}", self.launcher.token);
         let answer = Answer::timed(format!("POST {url} {body:.200}"), || {
-            let request = self.agent.post(&url).content_type("application/json");
+            let request = self
+                .agent
+                .post(&url)
+                .content_type("application/json")
+                .header("Authorization", &token);
             let (head, body) = request.send(&body)?.into_parts();
             let text = io::read_to_string(body.into_reader())?;
             ensure(head.status.is_success(), &text)?;

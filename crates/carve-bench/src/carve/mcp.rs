@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::mem;
-use std::process::{ChildStdin, ChildStdout, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -19,13 +19,21 @@ pub struct Mcp {
     output: BufReader<ChildStdout>,
     last_id: u64,
     startup: Duration,
-    _launcher: Launcher,
+    _launcher: Option<Launcher>,
 }
 
 impl Mcp {
     pub(super) fn start(launcher: Launcher) -> Result<Self> {
         let mut command = launcher.command("serve");
         command.arg("--mcp");
+        Ok(Self {
+            _launcher: Some(launcher),
+            ..Self::spawn(command)?
+        })
+    }
+
+    /// Any MCP server.
+    pub fn spawn(mut command: Command) -> Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let start = Instant::now();
         let mut child = command.spawn()?;
@@ -36,7 +44,7 @@ impl Mcp {
             instructions: String::new(),
             last_id: 0,
             startup: Duration::ZERO,
-            _launcher: launcher,
+            _launcher: None,
         };
         let hello = json!({
             "protocolVersion": "2025-06-18",
@@ -68,18 +76,29 @@ impl Mcp {
         // In one write, so that the server wakes once.
         Ok(self.input.write_all(format!("{message}\n").as_bytes())?)
     }
-}
 
-impl Client for Mcp {
-    fn call(&mut self, tool: &str, arguments: Value) -> Result<Answer> {
+    /// The `field` of the first item of a tool's reply that has one: `text`, or an image's `data`.
+    pub fn content(&mut self, tool: &str, arguments: Value, field: &str) -> Result<Answer> {
         let asked = format!("MCP {tool} {:.200}", arguments.to_string());
         let params = json!({"name": tool, "arguments": arguments});
         let answer = Answer::timed(asked, || {
             let result = self.request("tools/call", params)?;
-            let text = result["content"][0]["text"].as_str().ok_or("no text")?;
-            ensure(result["isError"] != true, text)?;
-            Ok(text.to_owned())
+            let mut items = result["content"].as_array().into_iter().flatten();
+            ensure(
+                result["isError"] != true,
+                result["content"][0]["text"].as_str().unwrap_or_default(),
+            )?;
+            Ok(items
+                .find_map(|it| it[field].as_str())
+                .ok_or("no such content")?
+                .to_owned())
         })?;
         Ok(answer.after(mem::take(&mut self.startup)))
+    }
+}
+
+impl Client for Mcp {
+    fn call(&mut self, tool: &str, arguments: Value) -> Result<Answer> {
+        self.content(tool, arguments, "text")
     }
 }

@@ -4,9 +4,11 @@ mod cli;
 mod http;
 mod mcp;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use carve_desktop::PrivateDesktop;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -27,9 +29,12 @@ pub enum Format {
     Json,
 }
 
+#[derive(Clone)]
 pub struct Carve {
     binary: PathBuf,
     root: PathBuf,
+    /// The environment of the desktop to use. Empty without the desktop tools.
+    desktop: Vec<(&'static str, String)>,
 }
 
 impl Carve {
@@ -37,7 +42,16 @@ impl Carve {
         Ok(Self {
             binary: process::locate(binary)?,
             root: root.to_owned(),
+            desktop: Vec::new(),
         })
+    }
+
+    pub fn on(self, desktop: &PrivateDesktop) -> Self {
+        let desktop = desktop
+            .environment()
+            .map(|(name, value)| (name, value.to_owned()))
+            .into();
+        Self { desktop, ..self }
     }
 
     pub fn version(&self) -> Result<String> {
@@ -58,9 +72,9 @@ impl Carve {
 
     fn launcher(&self, format: Format) -> Result<Launcher> {
         Ok(Launcher {
-            binary: self.binary.clone(),
-            root: self.root.clone(),
+            carve: self.clone(),
             state: TempDir::with_prefix("carve-bench-state-")?,
+            token: format!("{:x}", RandomState::new().hash_one(())),
             format,
         })
     }
@@ -68,18 +82,27 @@ impl Carve {
 
 /// Each client has an empty state folder of its own, so a new one is cold in every respect.
 struct Launcher {
-    binary: PathBuf,
-    root: PathBuf,
+    carve: Carve,
     state: TempDir,
+    token: String,
     format: Format,
 }
 
 impl Launcher {
     fn command(&self, subcommand: &str) -> Command {
-        let mut command = Command::new(&self.binary);
-        command.arg(subcommand).current_dir(&self.root);
+        let Carve {
+            binary,
+            root,
+            desktop,
+        } = &self.carve;
+        let mut command = Command::new(binary);
+        command
+            .args(subcommand.split(' '))
+            .current_dir(root)
+            .envs(desktop.clone());
+        command.args((subcommand == "serve" && !desktop.is_empty()).then_some("--desktop"));
         command.env("CARVE_STATE_DIR", self.state.path());
-        command.env_remove("CARVE_TOKEN");
+        command.env("CARVE_TOKEN", &self.token);
         if let Format::Json = self.format {
             command.arg("--json");
         }
