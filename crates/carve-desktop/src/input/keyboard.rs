@@ -1,5 +1,6 @@
 //! Key presses and text.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::TEXT_LIMIT;
@@ -49,12 +50,7 @@ impl Operation<'_> {
             ));
         }
         if self.is_rehearsal {
-            // Where the focus goes after a tab is known only once it has gone there.
-            let known = chords
-                .split(|it| it.key() == Key::Tab)
-                .next()
-                .unwrap_or_default();
-            return self.judge(known);
+            return self.judge(&foreseeable(&chords));
         }
         self.type_chords(&chords)
     }
@@ -209,14 +205,11 @@ impl Operation<'_> {
             return Ok(false);
         }
         if self.is_rehearsal {
-            let (tree, known) = (
-                self.tree(Scope::All)?,
-                chords.split(|it| it.key() == Key::Tab).next(),
-            );
+            let tree = self.tree(Scope::All)?;
             let index = self
                 .index_of(&tree, id)
                 .ok_or_else(|| Error::unknown_element(id))?;
-            self.judge_in(&tree.with_focus_on(index), known.unwrap_or_default())?;
+            self.judge_in(&tree.with_focus_on(index), &foreseeable(chords))?;
             return Ok(true);
         }
         let mut is_focused = self.adjust(&node.handle, Adjustment::Focus)?
@@ -244,6 +237,13 @@ fn chords_of(text: &str) -> Result<Vec<Chord>> {
     }
     let chord = |character| check_typable(character).map(|()| Key::Char(character).into());
     text.replace("\r\n", "\n").chars().map(chord).collect()
+}
+
+/// The different keys before the first tab. Where the focus goes then is known only once it has.
+fn foreseeable(chords: &[Chord]) -> Vec<Chord> {
+    let mut seen = HashSet::new();
+    let before_tab = chords.iter().take_while(|it| it.key() != Key::Tab);
+    before_tab.filter(|it| seen.insert(*it)).cloned().collect()
 }
 
 fn check_typable(character: char) -> Result<()> {

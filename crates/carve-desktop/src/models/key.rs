@@ -146,7 +146,7 @@ impl Key {
 }
 
 /// A key with the modifiers held for it. It parses from `Return`, `ctrl+s` or `ctrl+shift+Tab`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Chord {
     key: Key,
     modifiers: Vec<Modifier>,

@@ -85,7 +85,7 @@ impl Request for History {
             stacks.rows.push(match item {
                 Item::Undone(record) => stacks.redo.push_mut(entry(record)?).render(" (undone)"),
                 Item::Done(record) => stacks.undo.push_mut(entry(record)?).render(""),
-                Item::Input(input) => stacks.desktop.push_mut(input).render(),
+                Item::Input(input) => stacks.desktop.push_mut(*input).render(),
             });
         }
         stacks.undo.reverse();
@@ -97,7 +97,7 @@ impl Request for History {
 enum Item<'a> {
     Undone(&'a Record),
     Done(&'a Record),
-    Input(desktop::Entry),
+    Input(Box<desktop::Entry>),
 }
 
 /// Newest first. The changes keep their order among themselves even if the clock was set back.
@@ -107,11 +107,12 @@ fn merge_by_time(changes: &[Record], inputs: Vec<desktop::Entry>) -> Vec<Item<'_
         let time = timestamp(change.time);
         merged.extend(
             std::iter::from_fn(|| inputs.next_if(|it| it.timestamp() > time.as_str()))
+                .map(Box::new)
                 .map(Item::Input),
         );
         merged.push(Item::Done(change));
     }
-    merged.extend(inputs.map(Item::Input));
+    merged.extend(inputs.map(Box::new).map(Item::Input));
     merged
 }
 

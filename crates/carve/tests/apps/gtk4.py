@@ -6,7 +6,7 @@ import time
 import gi
 
 gi.require_version("Gtk", "4.0")
-from gi.repository import Gio, GLib, Gtk  # noqa: E402
+from gi.repository import Gio, GLib, Gtk
 
 VERTICAL = Gtk.Orientation.VERTICAL
 
@@ -79,7 +79,9 @@ def form(window: Gtk.Window) -> Gtk.Widget:
     volume = named(Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1), "Volume")
     volume.connect("value-changed", lambda _: got(f"Volume={volume.get_value():.0f}"))
     size = named(Gtk.DropDown.new_from_strings(["Small", "Large"]), "Size")
-    size.connect("notify::selected", lambda *_: got(f"Size={size.get_selected_item().get_string()}"))
+    size.connect(
+        "notify::selected", lambda *_: got(f"Size={size.get_selected_item().get_string()}")
+    )
     labels = ["Save", "_Delete", "Send", "Ask", "Hang", "Vanish", "Locked"]
     buttons = {label: button(label) for label in labels}
     row = box_of(list(buttons.values()), is_vertical=False)
