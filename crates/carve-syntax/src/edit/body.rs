@@ -132,13 +132,10 @@ impl<'d> Body<'d> {
     /// Whether a line like `#endif` starts in `range`.
     pub fn has_directive_in(self, range: Range<usize>) -> bool {
         let between = self.document.text().get(range).unwrap_or("");
-        let is_directive = |line: &str| {
-            self.language()
-                .directives
-                .iter()
-                .any(|it| line.trim_start().starts_with(it))
-        };
-        between.split('\n').skip(1).any(is_directive)
+        between
+            .split('\n')
+            .skip(1)
+            .any(|line| self.language().is_directive(line))
     }
 
     pub fn len(self) -> usize {
@@ -189,7 +186,15 @@ impl<'d> Body<'d> {
 
     /// The indentation of a member that starts its line.
     pub fn indent(self) -> String {
-        if let Some(member) = self.first_on_own_line() {
+        let under_directives = || {
+            let mut inner = self.members().flat_map(Node::descendants);
+            inner.find(|it| !it.is_outdented() && it.role() != Role::Clause)
+        };
+        let only_outdented = self.members().all(Node::is_outdented);
+        let first = self
+            .first_on_own_line()
+            .or_else(|| under_directives().filter(|_| only_outdented));
+        if let Some(member) = first {
             return member.indent();
         }
         let (owner, open) = (self.owner(), self.inside().start);

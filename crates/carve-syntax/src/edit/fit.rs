@@ -199,13 +199,12 @@ impl Slot<'_> {
 
     /// Whether a line like `#ifdef`, which the snippet has at column 0, is to stay there.
     fn is_directive_at_margin(&self, line: &Line) -> bool {
-        let directives = self.frame.language.directives;
         let was_indented = || {
             let mut old = self.old.split('\n');
             old.any(|old| old.strip_prefix(&self.indent) == Some(line.content))
         };
         line.interior != Interior::Moves
-            && directives.iter().any(|it| line.content.starts_with(it))
+            && self.frame.language.is_directive(line.content)
             && !was_indented()
     }
 

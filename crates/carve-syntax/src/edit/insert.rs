@@ -272,7 +272,7 @@ fn has_own_lines(gap: Gap, fitted: &Fitted) -> bool {
     match gap.neighbours() {
         (Some(above), Some(below)) => ends_line(above) && starts_line(below),
         (Some(above), None) if ends_line(above) => {
-            body.is_closed() || body.first_on_own_line().is_some()
+            body.is_closed() || body.first_on_own_line().is_some() || above.is_outdented()
         }
         (Some(above), None) => starts_line(above) && !is_markup,
         (None, Some(below)) => starts_line(below),

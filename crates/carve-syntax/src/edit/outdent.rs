@@ -28,11 +28,6 @@ pub(super) fn align(
     let Some(&first) = nodes.first().filter(|it| it.is_outdented()) else {
         return Ok(None);
     };
-    let inner = nodes.iter().copied().chain(first.descendants());
-    let member = inner
-        .filter(|it| !it.is_outdented())
-        .min_by_key(|it| it.range().start);
-    let member_indent = member.map_or("", Node::margin);
     let labels = Vec::from_iter(nodes.iter().filter(|it| it.is_outdented()));
 
     let mut lines = Line::split(&fitted.text);
@@ -45,11 +40,10 @@ pub(super) fn align(
             (line.indent, line.interior) = (indent_of(**label, body).into(), Interior::Verbatim);
         }
     }
-    let from = if member_indent.is_empty() {
-        &slot.indent
-    } else {
-        member_indent
-    };
+    let member = lines
+        .iter()
+        .find(|line| line.is_code() && !body.language().is_directive(line.content));
+    let from = member.map_or(&*slot.indent, |line| &line.indent);
     let text = indent::join(&lines, |line| line.shifted(from, &slot.indent));
     Ok(Some((
         indent_of(first, body),
@@ -59,10 +53,9 @@ pub(super) fn align(
 
 /// Like the last of its kind in `body`, or else where such a line usually is.
 fn indent_of(label: Node, body: Body) -> String {
-    let directives = body.language().directives;
     match body.members().filter(|it| it.kind() == label.kind()).last() {
         Some(like) => like.indent(),
-        None if directives.iter().any(|it| label.source().starts_with(it)) => String::new(),
+        None if body.language().is_directive(label.source()) => String::new(),
         None => lines::indent_at(body.document.text(), body.inside().end).to_owned(),
     }
 }

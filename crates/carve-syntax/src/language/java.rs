@@ -91,6 +91,7 @@ pub(super) static LANGUAGE: Language = Language {
     ],
     decorators: &["annotation", "marker_annotation"],
     modifiers: &["modifiers"],
+    absorbed: &[";"],
     prologue: &["package ", "import ", "super(", "this("],
     comments: &["line_comment", "block_comment"],
     comment_mark: Some(b'/'),

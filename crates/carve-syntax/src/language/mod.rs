@@ -163,6 +163,11 @@ impl Language {
             .is_some_and(|loaded| loaded.grammar.id_for_node_kind(kind, true) != 0)
     }
 
+    pub(crate) fn is_directive(&self, line: &str) -> bool {
+        let line = line.trim_ascii_start();
+        self.directives.iter().any(|start| line.starts_with(start))
+    }
+
     /// Whether a file of it can hold code of other languages.
     pub fn embeds(&self) -> bool {
         self.embedded.is_some()

@@ -90,6 +90,7 @@ pub(super) static LANGUAGE: Language = Language {
         "arrow_function",
     ],
     decorators: &["attribute_list"],
+    absorbed: &[";"],
     prologue: &["declare(", "declare (", "namespace "],
     identifiers: &["name", "variable_name"],
     strings: &[

@@ -76,7 +76,7 @@ pub(super) static LANGUAGE: Language = Language {
     clauses: &["else_clause"],
     functions: &["function_item", "closure_expression"],
     decorators: &["attribute_item"],
-    absorbed: &["empty_statement"],
+    absorbed: &[";"],
     prologue: &["#!["],
     comments: &["line_comment", "block_comment", "shebang"],
     bound_comments: &["/// ", "/** ", "/**\n"],

@@ -84,6 +84,7 @@ pub(super) static LANGUAGE: Language = Language {
         },
         Container {
             separator: Separator::Semicolon,
+            filler: Some("break"),
             ..Container::case(&["switch_entry"])
         },
         Container {

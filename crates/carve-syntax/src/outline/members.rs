@@ -35,7 +35,12 @@ impl<'t> Builder<'t> {
         // Whether the last member goes on until the next comma.
         let mut is_open = false;
         for &child @ Child { node, .. } in children {
-            if child.is_one_of(layer.language.absorbed) && self.absorb(node, body) {
+            // Some grammars make a statement of the `;` in `void run() {};`.
+            let is_spare = || {
+                self.text.get(node.byte_range()) == Some(";")
+                    && layer.language.absorbed.contains(&";")
+            };
+            if (child.is_one_of(layer.language.absorbed) || is_spare()) && self.absorb(node, body) {
                 continue;
             }
             let goes_on = is_open && node.kind() != "," && !node.is_extra();

@@ -195,6 +195,8 @@ fn separators_and_terminators_are_put_right() {
         ("a.c", "enum a {\n  B,\n#if X\n  C,\n#endif\n  D\n};\n", Delete("a::D"), "enum a {\n  B,\n#if X\n  C,\n#endif\n};\n"),
         ("a.c", "enum a {\n  B,\n#if X\n  C,\n#endif\n};\n", End("a", "D"), "enum a {\n  B,\n#if X\n  C,\n#endif\n  D,\n};\n"),
         ("A.java", "enum A {\n  B;\n\n  void f() {}\n}\n", Delete("A::f"), "enum A {\n  B;\n}\n"),
+        ("a.cpp", "void a() {};\n", After("a", "void b() {}"), "void a() {};\n\nvoid b() {}\n"),
+        ("a.swift", "switch a {\ncase 1:\n  b()\n}\n", Delete(":3"), "switch a {\ncase 1:\n  break\n}\n"),
         ("a.swift", "enum A {\n  case b(Int), c\n}\n", Delete("A::b"), "enum A {\n  case c\n}\n"),
         ("a.swift", "let a = [\"b\": 1]\n", End("a", "\"c\": 2"), "let a = [\"b\": 1, \"c\": 2]\n"),
     ]);
@@ -242,6 +244,9 @@ fn strings_and_directives_keep_their_columns() {
         ("a.cpp", "struct A {\n  void b() {}\n};\n", Update("A::b", "void b() {\n#if C\n  d(R\"x(\ne)x\");\n#endif\n}"), "struct A {\n  void b() {\n#if C\n    d(R\"x(\ne)x\");\n#endif\n  }\n};\n"),
         ("a.c", "void a() {\n  b();\n}\n", End("a", "#if C\nd();\n#endif"), "void a() {\n  b();\n#if C\n  d();\n#endif\n}\n"),
         ("a.c", "void a() {\n#if C\n  b();\n#endif\n}\n", End("a", "d();"), "void a() {\n#if C\n  b();\n#endif\n  d();\n}\n"),
+        ("a.c", "#if A\n#define B 1\n#endif\n", After("B", "#define C 2"), "#if A\n#define B 1\n#define C 2\n#endif\n"),
+        ("a.cpp", "namespace a {\n#if B\nint c;\n#endif\n}\n", End("a", "int d;"), "namespace a {\n#if B\nint c;\n#endif\nint d;\n}\n"),
+        ("a.go", "func a() {\n\tb()\n}\n", End("a", "c:\n\tfor {\n\t\td()\n\t}"), "func a() {\n\tb()\nc:\n\tfor {\n\t\td()\n\t}\n}\n"),
         ("a.rs", "mod a {\n    fn b() {\n        \"c\n  d\";\n    }\n}\n\nfn e() {}\n", Move("a::b", Side::After, "e"), "mod a {}\n\nfn e() {}\n\nfn b() {\n    \"c\n  d\";\n}\n"),
     ]);
 }

@@ -138,7 +138,13 @@ pub(super) const C: Language = Language {
     body_marks: Some(*b"{{"),
     indent: Some("    "),
     // A macro's text is not parsed, so a string may run over its lines.
-    interior: |node, _| (node.kind() == "preproc_arg").then_some(Interior::Verbatim),
+    interior: |node, _| {
+        matches!(
+            node.kind(),
+            "preproc_def" | "preproc_function_def" | "preproc_call"
+        )
+        .then_some(Interior::Verbatim)
+    },
     needs_final_newline: true,
     veils,
     check: Check::Tree(check),

@@ -113,7 +113,7 @@ pub(super) const JAVASCRIPT: Language = Language {
     functions: FUNCTIONS,
     decorators: &["decorator"],
     export_keywords: &["export", "default"],
-    absorbed: &[";", "empty_statement"],
+    absorbed: &[";"],
     terminates_with_brace: true,
     string_prologue: true,
     comments: &["comment", "html_comment", "hash_bang_line"],
