@@ -1,7 +1,7 @@
 //! Project-wide questions: read every file, parse only those whose text could matter, on all cores.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use carve_syntax::{Document, Language, Source};
 use rayon::prelude::*;
@@ -77,16 +77,23 @@ impl View<'_> {
                 text,
             )
         };
+        let is_selective = AtomicBool::new(false);
         let sources = self.read_each(entries, |path, source| {
-            is_wanted(path, source.text()).then_some((path, source))
+            let is_wanted = is_wanted(path, source.text());
+            is_selective.fetch_or(!is_wanted, Ordering::Relaxed);
+            is_wanted.then_some((path, source))
         })?;
         let (done, total) = (AtomicU64::new(0), sources.len() as u64);
         // Trees that cannot all be kept would only push each other out.
-        let keeps_trees = sources
+        let can_keep_trees = sources
             .iter()
             .map(|(_, source)| source.text().len())
             .sum::<usize>()
             <= TREE_BUDGET;
+        // A process that ends after one pass over everything is quicker for reusing their memory.
+        let may_return =
+            self.workspace.listing.is_some() || is_selective.into_inner() || total == 1;
+        let keeps_trees = can_keep_trees && may_return;
         let visit = |path, document: Arc<Document>| {
             let result = visit(path, &document);
             if !keeps_trees {
