@@ -32,7 +32,7 @@ pub(crate) struct Layer {
     veils: Vec<Veil>,
     /// The tree of the text as it is, but for its veils.
     pub plain: Tree,
-    /// The tree of the masked text, if the plain one has errors.
+    /// The tree of the masked text, if the plain one is wrong.
     masked: Option<Tree>,
 }
 
@@ -82,7 +82,11 @@ impl Layer {
             plain = run(&seen, None)?;
         }
         let mut masked = None;
-        if let Some(mask) = language.mask.filter(|_| plain.root_node().has_error()) {
+        let root = plain.root_node();
+        if let Some(mask) = language
+            .mask
+            .filter(|_| root.has_error() || (language.is_misread)(root))
+        {
             let mut copy = seen[..bytes.end].to_vec();
             mask(&text[bytes.clone()], &mut copy[bytes.clone()]);
             masked = Some(run(&copy, None)?);

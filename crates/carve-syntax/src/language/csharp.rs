@@ -175,7 +175,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("preproc_endregion", "endregion"),
     ],
     dotted_names: true,
-    body_marks: Some(*b"{{"),
+    body_marks: Some(*b"{{{"),
     indent: Some("    "),
     // The grammar leaves the `#` outside its directive.
     extent: |node, text| {

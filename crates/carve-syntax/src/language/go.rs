@@ -141,7 +141,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("literal_element", "item"),
     ],
     methods_stand_apart: true,
-    body_marks: Some(*b"{{"),
+    body_marks: Some(*b"{{{"),
     indent: Some("\t"),
     needs_final_newline: true,
     check: Check::Tree(check),

@@ -108,7 +108,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("explicit_constructor_invocation", "expr"),
         ("static_initializer", "static"),
     ],
-    body_marks: Some(*b"{{"),
+    body_marks: Some(*b"{{{"),
     indent: Some("    "),
     mask: Some(|text, masked| {
         if text.starts_with("#!") {

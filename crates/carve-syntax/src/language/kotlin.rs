@@ -105,11 +105,12 @@ pub(super) static LANGUAGE: Language = Language {
         ("catch_block", "catch"),
         ("finally_block", "finally"),
     ],
-    body_marks: Some(*b"{{"),
+    body_marks: Some(*b"{{{"),
     indent: Some("    "),
     needs_final_newline: true,
     veils,
     mask: Some(mask),
+    is_misread: |root| child_of_kind(root, "infix_expression").is_some(),
     check: Check::Tree(check),
     ..Language::BASE
 };
@@ -180,13 +181,17 @@ fn extension(node: Node, text: &str) -> Option<Standing> {
 
 /// What the grammar gets wrong without finding an error.
 ///
-/// Outside a class, it may read `@Suppress("x") private fun f() {}` as an expression. And it loses a
-/// block comment that another comment follows.
+/// Outside a class, it may read `@Suppress("x") private fun f() {}` or `public open class A {}` as an
+/// expression, unless what leads the keyword is hidden. And it loses a block comment that another
+/// comment follows.
 fn veils(text: &str) -> Vec<Veil> {
     static SUSPECT: LazyLock<Regex> = LazyLock::new(|| {
         let plain = r#"[^()"]|"(?:[^"\\\n]|\\.)*""#;
         let arguments = format!(r"\((?:{plain}|\((?:{plain})*\))*\)");
-        let pattern = format!(r"(?m)^@[\w.]+(?:{arguments})?|^[ \t]*/\*(?s:.*?)\*/");
+        let modifiers = "public|internal|private|abstract|open|sealed|final|data|value|annotation\
+            |inline|suspend|operator|infix|tailrec|external|expect|actual";
+        let pattern =
+            format!(r"(?m)^@[\w.]+(?:{arguments})?|^[ \t]*/\*(?s:.*?)\*/|^(?:(?:{modifiers}) +)+");
         Regex::new(&pattern).expect("the pattern is valid")
     });
     let veil = |found: regex::Match| {
@@ -198,10 +203,16 @@ fn veils(text: &str) -> Vec<Veil> {
             // Raw strings must stay in sight, so that their lines are never moved.
             _ if own.contains(r#"""""#) => return None,
             true if is_declared => Hidden::Decorator,
+            false if own.ends_with(' ') => {
+                let keyword = next.split(' ').next()?;
+                matches!(keyword, "class" | "enum" | "interface" | "object" | "fun")
+                    .then_some(Hidden::Lead)?
+            }
             false if next.starts_with('/') && own.matches("/*").count() == 1 => Hidden::Comment,
             _ => return None,
         };
-        let range = lines::skip_space(text, found.start())..found.end();
+        let range =
+            lines::skip_space(text, found.start())..lines::skip_space_back(text, found.end());
         Some(Veil {
             hides,
             ..Veil::new(range, "")
@@ -216,6 +227,11 @@ fn mask(text: &str, masked: &mut [u8]) {
     const MISREAD: &[(&str, &str)] = &[
         // A class body that closes on the line of its last member.
         (r"( )\}", "\n"),
+        // `object Shelf { … }`, read as an operator between two values.
+        (
+            r"(?m)^(?:public |internal |private |data )*(object) \w",
+            "class",
+        ),
         (r"= (\[\])", "0"),
         (r"(@\w+) \(", ""),
         (r"(?m)^ *(context\([^()]*\))$", ""),

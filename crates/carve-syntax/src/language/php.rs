@@ -108,7 +108,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("match_conditional_expression", "arm"),
         ("text_interpolation", "text"),
     ],
-    body_marks: Some(*b"{:"),
+    body_marks: Some(*b"{{:"),
     indent: Some("    "),
     interior: |node, _| {
         matches!(node.kind(), "text" | "text_interpolation").then_some(Interior::Verbatim)

@@ -152,6 +152,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("in_clause", "in"),
         ("case_match", "case"),
     ],
+    body_marks: Some(*b"{;\n"),
     continues_words: false,
     interior: |node, text| {
         let is_block_comment =

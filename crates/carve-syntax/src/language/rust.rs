@@ -96,7 +96,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("foreign_mod_item", "extern"),
     ],
     methods_stand_apart: true,
-    body_marks: Some(*b"{{"),
+    body_marks: Some(*b"{{{"),
     indent: Some("    "),
     check: Check::Strict(check),
     ..Language::BASE

@@ -135,7 +135,7 @@ pub(super) static LANGUAGE: Language = Language {
         ("willset_clause", "willSet"),
         ("didset_clause", "didSet"),
     ],
-    body_marks: Some(*b"{{"),
+    body_marks: Some(*b"{{{"),
     indent: Some("    "),
     needs_final_newline: true,
     check: Check::Tree(check),

@@ -75,7 +75,7 @@ pub struct Language {
     /// Whether a container can stand deep inside an expression. If not, the outline skips them.
     pub(crate) nests_in_expressions: bool,
     /// A container deep inside an expression has one of these bytes. It spares looking for one.
-    pub(crate) body_marks: Option<[u8; 2]>,
+    pub(crate) body_marks: Option<[u8; 3]>,
     /// Whether `a.b` and `a::b` name the same thing.
     pub(crate) dotted_names: bool,
     /// Whether a type's methods stand outside it.
@@ -108,6 +108,8 @@ pub struct Language {
     pub(crate) needs_final_newline: bool,
     /// Rewrites valid text that the grammar misreads, keeping every offset.
     pub(crate) mask: Option<fn(&str, &mut [u8])>,
+    /// Whether a tree with no error needs the mask all the same.
+    pub(crate) is_misread: fn(Node) -> bool,
     /// The parts of a text that the grammar must not see as they are, in order. Unlike a mask, they
     /// apply even if it finds no error.
     pub(crate) veils: fn(&str) -> Vec<Veil>,
@@ -171,6 +173,7 @@ impl Language {
         screen: |_| Ok(true),
         needs_final_newline: false,
         mask: None,
+        is_misread: |_| false,
         veils: |_| Vec::new(),
         check: Check::Strict(|_| Vec::new()),
         may_define: |_, sightings| sightings.offsets.next().is_some(),

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::describe::{Description, describe, leads, own_range};
+use super::describe::{Description, describe, leads, own_range, with_veiled};
 use super::{BodyEntry, Entry, Outline, Span};
-use crate::language::{Container, Flow, Hidden, Language, Naming, Role, Shape};
+use crate::language::{Container, Flow, Language, Naming, Role, Shape};
 use crate::limit::{Limit, NESTING_LIMIT};
 use crate::syntax::{Layer, Syntax, with_deep_stack};
 
@@ -195,8 +195,8 @@ impl<'t> Builder<'t> {
             return true;
         }
         let range = node.byte_range();
-        let is_marked = |[first, second]: [u8; 2]| {
-            memchr::memchr2(first, second, &self.text.as_bytes()[range.clone()]).is_some()
+        let is_marked = |[first, second, third]: [u8; 3]| {
+            memchr::memchr3(first, second, third, &self.text.as_bytes()[range.clone()]).is_some()
                 || rules.rule(node).container.is_some()
                 || context.value.is_some_and(|it| range.contains(&it.start_byte()))
                 // The `if` after an `else` may have clauses, and no braces.
@@ -329,16 +329,12 @@ impl<'t> Builder<'t> {
         let index = self.push(node, range, description, member_of, context)?;
         let entry = &mut self.outline.entries[index as usize];
         if entry.named {
-            [entry.decorators, entry.export] = leads(layer, node, core).map(Span::from);
-            if let Some(start) = start {
-                entry.decorators = (start..own.start).into();
-            } else if layer
-                .veil_at(own.start)
-                .is_some_and(|it| it.hides == Hidden::Decorator)
-            {
-                let end = entry.decorators.range().end.max(node.start_byte());
-                entry.decorators = (own.start..end).into();
-            }
+            let [inside, export] = leads(layer, node, core);
+            let decorators = match start {
+                Some(start) => start..own.start,
+                None => with_veiled(layer, self.text, inside, own.start..node.start_byte()),
+            };
+            (entry.decorators, entry.export) = (decorators.into(), export.into());
         }
 
         if let Some((_, code)) = layer

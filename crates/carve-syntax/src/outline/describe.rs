@@ -175,6 +175,27 @@ pub(super) fn leads(layer: &Layer, outer: Node, core: Node) -> [Range<usize>; 2]
     leads
 }
 
+/// `decorators` as the tree has them, put right for the veils over what leads their definition.
+/// `before` is the part of its span that lies before its node.
+pub(super) fn with_veiled(
+    layer: &Layer,
+    text: &str,
+    mut decorators: Range<usize>,
+    before: Range<usize>,
+) -> Range<usize> {
+    let veil_of = |at: usize, sort: Hidden| layer.veil_at(at).filter(|it| it.hides == sort);
+    if veil_of(before.start, Hidden::Decorator).is_some() {
+        decorators = before.start..decorators.end.max(before.end);
+    }
+    if !decorators.is_empty()
+        && let Some(last) = lines::skip_space_back(text, decorators.end).checked_sub(1)
+        && let Some(keywords) = veil_of(last, Hidden::Lead)
+    {
+        decorators.end = keywords.range.start.max(decorators.start);
+    }
+    decorators
+}
+
 /// The range of `node` without the white space and comments that grammars leave at its ends.
 ///
 /// A node that `ends_by_indent` keeps the comment on its last line, and those indented under it.

@@ -70,6 +70,8 @@ fn a_name_is_found_as_a_programmer_would_spell_it() {
         ("a.kt", "fun List<A>?.top() {}", "top", "fun"),
         ("a.kt", "class A {\n  companion object {\n    fun f() {}\n  }\n}", "A::Companion::f", "fun"),
         ("a.kt", "fun a() {}\n\n@Suppress(\"x\")\nprivate fun W.b() {\n  c()\n}\n\n@Suppress(\"x\")\nprivate fun d() {}\n", "W::b", "@Suppress"),
+        ("a.kt", "package a\n\npublic abstract class A {\n  public abstract fun b()\n}\n", "A", "public abstract class"),
+        ("a.kt", "object A {\n  public open class B {\n    private companion object {\n      fun c() {}\n    }\n  }\n}\n", "A::B::c", "fun c"),
         ("a.swift", "extension A.B { func f(_ a: Int, to b: Int) {}\n func f() {} }", "A::B::f(_:to:)", "func f(_"),
         ("a.ts", "declare module 'm' { export function f(): void }", "m::f", "export"),
     ];
@@ -160,6 +162,9 @@ fn attributes_and_comments_go_with_their_definition() {
         ("a.php", "<?php\n// Copyright 2026.\nfunction a() {}\nfunction b() {}\n", Delete("a"), "<?php\n// Copyright 2026.\nfunction b() {}\n"),
         ("a.kt", "@B(1)\nfun f() {}\n", Update("f", "fun f(a: A) {}"), "@B(1)\nfun f(a: A) {}\n"),
         ("a.kt", "interface A {\n  fun a()\n\n  /** B. */\n  // Why.\n  fun b()\n}\n", Delete("A::b"), "interface A {\n  fun a()\n}\n"),
+        ("a.kt", "@B\n@C(1)\npublic open class A\n", Update("A", "internal class A"), "@B\n@C(1)\ninternal class A\n"),
+        ("a.kt", "@B // Why.\npublic open class A\n", Update("A", "class A"), "@B // Why.\nclass A\n"),
+        ("a.kt", "/** A. */\n@B\nprivate fun a() {}\nfun b() {}\n", Delete("a"), "fun b() {}\n"),
         ("a.swift", "@objc\nfunc f() {}\n", Update("f", "func f(a: A) {}"), "@objc\nfunc f(a: A) {}\n"),
         ("a.swift", "let a = 1\n// MARK: B\nfunc b() {}\nfunc c() {}\n", Delete("b"), "let a = 1\n// MARK: B\nfunc c() {}\n"),
         ("a.cpp", "[[nodiscard]] int f() {}\n", Update("f", "long f() {}"), "[[nodiscard]] long f() {}\n"),

@@ -66,6 +66,7 @@ pub(super) fn veils(text: &str, tokens: &[Token]) -> Vec<Veil> {
     let mut scan = Scan {
         text,
         tokens,
+        words: tokens.iter().copied().map(word).collect(),
         partners: partners(tokens),
         veils: Vec::new(),
         hidden_from: Vec::from_iter(0..=tokens.len()),
@@ -103,6 +104,7 @@ fn partners(tokens: &[Token]) -> Vec<usize> {
 struct Scan<'t> {
     text: &'t str,
     tokens: &'t [Token<'t>],
+    words: Vec<Word>,
     partners: Vec<usize>,
     veils: Vec<Veil>,
     /// For each index, where the run of hidden tokens starts that ends there.
@@ -123,7 +125,7 @@ impl Scan<'_> {
     }
 
     fn word_at(&self, at: usize) -> Word {
-        self.tokens.get(at).map_or(Word::Other, |it| word(*it))
+        self.words.get(at).copied().unwrap_or(Word::Other)
     }
 
     fn is_macro(&self, at: usize) -> bool {

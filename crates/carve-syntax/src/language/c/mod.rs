@@ -135,7 +135,7 @@ pub(super) const C: Language = Language {
         ("initializer_list", "item"),
         ("initializer_pair", "item"),
     ],
-    body_marks: Some(*b"{{"),
+    body_marks: Some(*b"{{{"),
     indent: Some("    "),
     // A macro's text is not parsed, so a string may run over its lines.
     interior: |node, _| {

@@ -131,7 +131,7 @@ pub(super) const JAVASCRIPT: Language = Language {
         ("variable_declaration", "var"),
         ("statement_block", "block"),
     ],
-    body_marks: Some(*b"{<"),
+    body_marks: Some(*b"{{<"),
     check: Check::Strict(|text| strict::check(text, SourceType::jsx())),
     ..Language::BASE
 };
