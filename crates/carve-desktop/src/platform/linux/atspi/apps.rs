@@ -16,12 +16,20 @@ const APPLICATION: &str = "org.a11y.atspi.Application";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Toolkit {
-    /// GTK 3, Firefox, and whatever else speaks through ATK.
+    /// GTK 3, and whatever else speaks through ATK.
     Atk,
     Gtk4,
     Qt,
     /// Also Electron.
     Chromium,
+    Firefox,
+}
+
+impl Toolkit {
+    /// It builds its tree late and on demand, and a node may show although its parent does not.
+    pub fn is_browser(self) -> bool {
+        matches!(self, Self::Chromium | Self::Firefox)
+    }
 }
 
 pub(super) struct App {
@@ -120,6 +128,7 @@ impl App {
                 return (Toolkit::Gtk4, None);
             }
             "chromium" => Toolkit::Chromium,
+            "gecko" => Toolkit::Firefox,
             _ => Toolkit::Atk,
         };
         // Asking for its address is also what makes it start the cache that `GetItems` reads.

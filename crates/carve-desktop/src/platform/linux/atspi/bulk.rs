@@ -50,8 +50,10 @@ impl Bulk {
     ) -> Self {
         let bulk = match toolkit {
             Toolkit::Qt => None,
-            // Its cache holds every page of every window.
-            Toolkit::Chromium if scope == Scope::OnScreen => Self::showing(caller, frames).await,
+            // A browser's cache holds every page of every window.
+            _ if toolkit.is_browser() && scope == Scope::OnScreen => {
+                Self::showing(caller, frames).await
+            }
             _ => Self::cached(caller, frames[0].parts().0).await,
         };
         bulk.unwrap_or_default()
@@ -95,7 +97,7 @@ impl Bulk {
         Some(bulk)
     }
 
-    /// Only for Chromium: in GTK the search visits every row of a table, and freezes the app.
+    /// Only for browsers: in GTK the search visits every row of a table, and freezes the app.
     async fn showing(caller: &Caller, frames: &[Object]) -> Option<Self> {
         const MATCH_ALL: i32 = 1;
         const IN_ORDER: u32 = 1;

@@ -8,8 +8,8 @@ pub(super) const VALUE: &str = "org.a11y.atspi.Value";
 const TEXT: &str = "org.a11y.atspi.Text";
 /// The most characters read of one field.
 const LONGEST_VALUE: i32 = 10_000;
-/// Stands in a text for a child.
-const EMBEDDED: char = '\u{fffc}';
+/// The first stands in a text for a child. Firefox puts the second after an emoji.
+const FILLERS: [char; 2] = ['\u{fffc}', '\u{feff}'];
 
 /// Parts of the names of password fields.
 const SECRETS: &[&str] = &[
@@ -46,6 +46,21 @@ pub(super) async fn fill_in(caller: &Caller, toolkit: Toolkit, object: &Object, 
             Flags::empty()
         };
     }
+    // In Firefox a run of text is no node, but belongs to the box or item around it.
+    if toolkit == Toolkit::Firefox
+        && node.name.is_empty()
+        && node.has(Flags::SHOWING)
+        && matches!(node.role, Role::Container | Role::ListItem)
+    {
+        node.name = text(caller, object)
+            .await
+            .unwrap_or_default()
+            .trim()
+            .to_owned();
+        if node.role == Role::Container && !node.name.is_empty() {
+            node.role = Role::Text;
+        }
+    }
     node.value = match node.role {
         _ if node.has(Flags::PASSWORD) => None,
         Role::TextInput | Role::SpinButton | Role::Terminal => text(caller, object).await,
@@ -75,7 +90,7 @@ async fn text(caller: &Caller, object: &Object) -> Option<String> {
     let text: String = caller
         .call(object, TEXT, "GetText", &(0, length.min(LONGEST_VALUE)))
         .await?;
-    Some(text.replace(EMBEDDED, "") + if length > LONGEST_VALUE { "…" } else { "" })
+    Some(text.replace(FILLERS, "") + if length > LONGEST_VALUE { "…" } else { "" })
 }
 
 async fn label(caller: &Caller, object: &Object) -> Option<String> {
@@ -103,7 +118,7 @@ async fn choice(
         Toolkit::Qt => return Some(node.name.clone()),
         Toolkit::Gtk4 => return None,
         Toolkit::Atk => dropdown.clone(),
-        Toolkit::Chromium => {
+        Toolkit::Chromium | Toolkit::Firefox => {
             caller
                 .object(dropdown, ACCESSIBLE, "GetChildAtIndex", &0)
                 .await?

@@ -102,7 +102,17 @@ impl Mapping {
             )
         };
         let (own, decorated) = (fit(frame), fit(edges.decorated.unwrap_or(frame)));
-        if decorated.1 < own.1 { decorated } else { own }
+        match if decorated.1 < own.1 { decorated } else { own } {
+            (mapping, misfit) if misfit <= 2.0 * mapping.scale => (mapping, misfit),
+            // With an outline that we cannot see, its own word on where things are is the best.
+            (mapping, misfit) => (
+                Self {
+                    scale: mapping.scale.round().max(1.0),
+                    offset: (0.0, 0.0),
+                },
+                misfit + 1.0,
+            ),
+        }
     }
 }
 

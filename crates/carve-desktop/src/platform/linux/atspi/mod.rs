@@ -36,8 +36,8 @@ use crate::platform::{Adjustment, PATIENCE, Scope};
 
 /// How long an app that is probably not the window's has to say so.
 const STRANGER: Duration = Duration::from_millis(150);
-/// Chromium sends a page's changes to its tree at most this often.
-const CHROMIUM_LAG: Duration = Duration::from_millis(200);
+/// A browser sends a page's changes to its tree at most this often.
+const BROWSER_LAG: Duration = Duration::from_millis(200);
 
 pub(super) struct AtSpi {
     session_bus: Option<String>,
@@ -125,7 +125,7 @@ impl AtSpi {
         };
         let caller = apps.caller_for(&app.root);
         let read = || caller.run(walk(&caller, toolkit, &found, subject.window, scope));
-        if toolkit != Toolkit::Chromium {
+        if !toolkit.is_browser() {
             return read();
         }
         // Chromium builds its tree only once someone has asked for attributes.
@@ -142,7 +142,7 @@ impl AtSpi {
                 app.is_awake.store(true, Ordering::Relaxed);
                 return Ok(tree);
             }
-            std::thread::sleep(CHROMIUM_LAG / 10);
+            std::thread::sleep(BROWSER_LAG / 10);
         }
     }
 
@@ -283,8 +283,8 @@ async fn walk(
             recycles_rows: true,
             ..Quirks::default()
         },
-        Toolkit::Chromium => Quirks {
-            lag: CHROMIUM_LAG,
+        Toolkit::Chromium | Toolkit::Firefox => Quirks {
+            lag: BROWSER_LAG,
             ..Quirks::default()
         },
         Toolkit::Atk | Toolkit::Qt => Quirks::default(),

@@ -162,7 +162,13 @@ pub(super) fn gtk4_name(number: u32, role: Role, name: &str) -> String {
         .any(|rest| {
             rest.starts_with(char::is_uppercase) && rest.chars().all(char::is_alphanumeric)
         });
+    let is_own_class = role.is_field()
+        && !name.contains(' ')
+        && ["View", "Entry"]
+            .iter()
+            .any(|it| name.len() > it.len() && name.ends_with(it));
     if is_class
+        || is_own_class
         || (role == Role::Tab && name == "Tab")
         || number == number::FILLER
         || role == Role::Container

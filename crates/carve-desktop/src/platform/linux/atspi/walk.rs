@@ -164,7 +164,7 @@ impl Walk<'_> {
         match self.toolkit {
             // Only Qt says how far away a row is.
             Toolkit::Qt => is_showing || matches!(role, Role::TableCell | Role::ListItem),
-            Toolkit::Gtk4 => is_showing,
+            Toolkit::Gtk4 | Toolkit::Firefox => is_showing,
             // A box matters only if it may be a pop-up, or is asked for.
             _ => {
                 is_showing
@@ -208,7 +208,7 @@ impl Walk<'_> {
             return true;
         };
         match self.toolkit {
-            Toolkit::Chromium => states.contains(States::SHOWING),
+            Toolkit::Chromium | Toolkit::Firefox => states.contains(States::SHOWING),
             Toolkit::Gtk4 => {
                 above.flags.contains(Flags::SHOWING) && states.contains(States::VISIBLE)
             }

@@ -118,8 +118,9 @@ impl X11 {
                 height + top + bottom,
             ))
         };
+        let outermost = || self.frame_of(self.lineage(xid(window)).pop()?).ok();
         Ok(Edges {
-            decorated: grown(decorations.numbers(), 1.0),
+            decorated: grown(decorations.numbers(), 1.0).or_else(outermost),
             unshadowed: grown(shadow.numbers(), -1.0),
         })
     }
