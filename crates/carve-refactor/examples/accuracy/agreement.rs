@@ -1,7 +1,8 @@
 //! Precision and recall against a language server, by line.
 //!
-//! Definitions and comments are left out of its answer, as `find_references` leaves them out. So
-//! are lines that lack the name, on both sides, because servers differ on following aliases.
+//! Definitions and comments are left out of its answer, as `find_references` leaves them out, and
+//! so are quoted annotations, which are never certain. Lines that lack the name are left out on
+//! both sides, because servers differ on following aliases.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -132,6 +133,9 @@ fn is_use(
     Some(
         text.get(range.clone()) == Some(name)
             && !is_definition
-            && document.token(range) != Token::Other,
+            && !matches!(
+                document.token(range),
+                Token::Other | Token::QuotedAnnotation
+            ),
     )
 }

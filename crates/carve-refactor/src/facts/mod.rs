@@ -220,7 +220,7 @@ pub(crate) enum Form {
     ShorthandKeyAfter(u16),
     /// The variable that `{ name }` stands for.
     ShorthandValue,
-    /// Inside a quoted annotation.
+    /// Inside a quoted annotation or handed to a macro, and so never certain.
     Quoted,
     /// In a string that a function takes as a member's name, as `getattr` does.
     Reflected,

@@ -20,9 +20,22 @@ pub(super) struct FileMove {
     pub to: WorkspacePath,
 }
 
+impl FileMove {
+    /// False if code gets a name that no import could spell.
+    fn stays_a_module(&self, project: &Project) -> bool {
+        let is_code = |path| project.rules.covers(project.view.workspace.language(path));
+        let mut new_names = self
+            .to
+            .names()
+            .filter(|it| !self.from.names().any(|old| old == *it));
+        let can_spell = |name| project.rules.dialect.is_none_or(|it| it.can_spell(name));
+        (!is_code(&self.from) || is_code(&self.to)) && new_names.all(can_spell)
+    }
+}
+
 struct Mover<'p> {
     editor: Editor<'p>,
-    moves: &'p [FileMove],
+    moves: Vec<&'p FileMove>,
     /// The places that it could not repoint.
     left: Vec<String>,
 }
@@ -55,6 +68,15 @@ pub(super) fn follow(
         ));
         return Ok(());
     };
+    let (moves, lost): (Vec<_>, Vec<_>) = moves.iter().partition(|it| it.stays_a_module(&project));
+    let lost = Vec::from_iter(lost.iter().map(|it| it.to.to_string()));
+    draft
+        .remarks
+        .warnings
+        .extend(listed("Imports were not updated, as none can name", lost));
+    let Some(first) = moves.first().map(|it| it.index) else {
+        return Ok(());
+    };
     let mut mover = Mover {
         editor: Editor::new(&project, dialect),
         moves,
@@ -64,6 +86,11 @@ pub(super) fn follow(
         _ = project.facts(file)
     })?;
     for file in project.files() {
+        if project.facts(file).is_partial && mover.is_concerned(file) {
+            mover
+                .left
+                .push(format!("{} (it does not parse)", project.path(file)));
+        }
         match mover
             .is_concerned(file)
             .then(|| mover.editor.imports(file).system)
@@ -73,7 +100,7 @@ pub(super) fn follow(
             None => {}
         }
     }
-    draft.retouches.extend(mover.editor.finish(moves[0].index)?);
+    draft.retouches.extend(mover.editor.finish(first)?);
     draft.remarks.warnings.extend(listed(
         "Left to fix",
         [mover.left, dotted_paths(&project, moved)?].concat(),

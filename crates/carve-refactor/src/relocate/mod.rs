@@ -11,7 +11,7 @@ mod needs;
 mod users;
 
 use carve_syntax::Node;
-use carve_workspace::{Fault, Located, Operation, Position, Result, Target, View};
+use carve_workspace::{Error, Fault, Located, Operation, Position, Result, Target, View};
 
 use self::code::{CodeMove, Relocation};
 use self::files::FileMove;
@@ -55,6 +55,7 @@ pub(crate) fn follow_moves(view: &View, drafts: &mut [Draft]) -> Result<(), Faul
         let own: Vec<_> = own.collect();
         if let Some(first) = own.first() {
             let index = first.index;
+            refuse_stale_imports(drafts, &files).map_err(fault(index))?;
             code.extend(move_code(view, rules, own, drafts).map_err(fault(index))?);
         }
         if let Some(first) = files.first() {
@@ -67,6 +68,18 @@ pub(crate) fn follow_moves(view: &View, drafts: &mut [Draft]) -> Result<(), Faul
         drafts[it.index].remarks.warnings.extend(warnings);
     }
     Ok(())
+}
+
+/// New imports are written with the names and paths as they are now.
+fn refuse_stale_imports(drafts: &[Draft], files: &[FileMove]) -> Result<()> {
+    let is_rename = |it: &Draft| matches!(it.operation, Operation::Retouch { id: Some(_), .. });
+    match files.is_empty() && !drafts.iter().any(is_rename) {
+        true => Ok(()),
+        false => Err(Error::invalid(
+            "operations",
+            "Code cannot move to another file in a batch that renames, or that moves a file. Send them in separate calls.",
+        )),
+    }
 }
 
 /// Returns the moves whose imports it cannot look after.

@@ -95,7 +95,32 @@ pub(super) fn check(usage: &Usage, sites: &Sites, new: &str) -> Result<Vec<Strin
         "Not renamed, as Carve does not parse it",
         unread_files(usage),
     ));
+    warnings.extend(listed(
+        "Not renamed, in a file of declarations",
+        stubs(usage, sites),
+    ));
     Ok(warnings)
+}
+
+/// The `a.pyi` or `a.d.ts` beside the definition's file, or the other way round, if it is left out.
+fn stubs(usage: &Usage, sites: &Sites) -> Vec<String> {
+    let path = |file| usage.project.path(file).as_str();
+    let (own, is_stub) = (path(usage.def.0), |it: &str| {
+        it.ends_with(".pyi") || it.ends_with(".d.ts")
+    });
+    let is_twin = |other: &str| {
+        (paths::parent(other), paths::stem(other)) == (paths::parent(own), paths::stem(own))
+            && is_stub(other) != is_stub(own)
+    };
+    let left = usage
+        .files
+        .iter()
+        .filter(|&&file| !sites.certain.iter().any(|it| it.file == file));
+    Vec::from_iter(
+        left.map(|&it| path(it))
+            .filter(|it| is_twin(it))
+            .map(str::to_owned),
+    )
 }
 
 fn unread_files(usage: &Usage) -> Vec<String> {

@@ -13,6 +13,11 @@ pub(crate) trait Dialect: Sync {
     /// How a file at `from` would name the module at `to`. `like` is how it named it before.
     fn spell(&self, project: &Project, from: Place, to: &str, like: Option<Former>) -> String;
 
+    /// Whether a file or folder of this name can be a step of an import.
+    fn can_spell(&self, _name: &str) -> bool {
+        true
+    }
+
     /// The statements that go at the top of a file, ready to insert.
     fn header(&self, statements: &[Statement], imports: &Imports) -> String {
         String::from_iter(statements.iter().map(|it| self.write(it, imports) + "\n"))

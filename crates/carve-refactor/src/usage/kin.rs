@@ -106,6 +106,10 @@ fn may_fit(resolver: &mut Resolver, class: Owner, interface: Owner) -> bool {
     if project.scope(interface).kind != ScopeKind::Interface {
         return false;
     }
+    // Where one type can embed another, each may supply only some of the members.
+    if !project.rules.is_dynamic {
+        return true;
+    }
     // A literal may be only a part of one, unless its own type is known.
     if project.scope(class).kind == ScopeKind::Object {
         let lineage = resolver.lineage(class);

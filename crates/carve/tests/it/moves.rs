@@ -205,8 +205,9 @@ fn a_file_that_moves_keeps_its_importers_and_its_imports() {
         ("pkg/a.py", "from .b import X\n"),
         ("pkg/b.py", "X = 1\ndef f():\n    from . import a\n"),
         ("main.py", main),
+        ("bare.py", "import pkg\npatch(pkg.a, 'pkg.a.X')\n"),
     ];
-    check(
+    let reply = check(
         &files,
         (
             "move",
@@ -214,6 +215,7 @@ fn a_file_that_moves_keeps_its_importers_and_its_imports() {
         ),
         &[
             ("pkg/sub/z.py", "from ..b import X\n"),
+            ("bare.py", "import pkg\npatch(pkg.sub.z, 'pkg.a.X')\n"),
             ("pkg/b.py", "X = 1\ndef f():\n    from .sub import z as a\n"),
             (
                 "main.py",
@@ -221,6 +223,10 @@ fn a_file_that_moves_keeps_its_importers_and_its_imports() {
             ),
         ],
         "main.py",
+    );
+    assert_eq!(
+        reply["warnings"],
+        json!(["Left to fix: bare.py line 2 (uncertain)"])
     );
 }
 
@@ -265,4 +271,31 @@ fn elsewhere_the_reply_lists_what_is_left() {
         "Imports were not updated. It uses: main.rs::N",
     ];
     assert_eq!(reply["warnings"], json!(expected));
+}
+
+#[test]
+fn a_file_that_no_import_can_name_still_moves() {
+    let project = Project::new(&[("a.py", ""), ("b.py", "import a\n")]);
+    let tools = project.tools();
+    for name in ["a.py.bak", "my-scripts/a.py"] {
+        let call = json!({"node_id": "a.py", "dest_parent_id": ".", "file_name": name});
+        let warning = format!("Imports were not updated, as none can name: {name}");
+        assert_eq!(tools.ok("move", call)["warnings"], json!([warning]));
+        assert_eq!(project.read("b.py"), "import a\n");
+        tools.ok("undo", json!({}));
+    }
+}
+
+#[test]
+fn a_batch_does_not_write_an_import_for_a_name_that_it_changes() {
+    let project = Project::new(&[("old.py", "def f(): pass\nf()\n"), ("new.py", "")]);
+    let operations = json!([
+        {"tool": "move", "kwargs": to("f", "new.py").1},
+        {"tool": "rename", "kwargs": {"node_id": "f", "new_name": "g"}},
+    ]);
+    project.tools().refused(
+        "batch",
+        json!({"operations": operations}),
+        "invalid_request",
+    );
 }

@@ -66,6 +66,7 @@ from other import load as theirs
 shop.core.load()  # yes
 s.load()  # yes
 fetch()  # yes
+Alias = Optional['fetch']  # maybe
 json.load(theirs)
 def f(thing):
     thing.load()  # maybe
@@ -217,6 +218,7 @@ fn f(jars: &[Jar], lid: Lid, maybe_one: Option<Jar>) {
     for each in jars { println!(\"{:?}\", each.open()); } // yes
     if let Some(one) = maybe_one { one.open(); } // yes
     jars.iter().for_each(|it| it.open()); // maybe
+    call_on!(lid, open); // maybe
     let open = std::fs::File::open(\"a\");
 }
 ";

@@ -346,3 +346,30 @@ fn a_batch_joins_renames_rewrites_and_edits() {
     );
     assert_eq!(tools.history("")["undo"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_go_method_may_serve_an_interface_through_embedding() {
+    let code = "\
+package a
+
+type Door interface {
+	Open()
+	Shut()
+}
+
+type Hinge struct{}
+
+func (Hinge) Open() {}
+
+type Gate struct{ Hinge }
+
+func (Gate) Shut() {}
+";
+    let project = Project::new(&[("a.go", code)]);
+    let call = json!({"node_id": "Door::Open", "new_name": "Swing"});
+    let failure = project.tools().refused("rename", call, "invalid_request");
+    assert_eq!(
+        failure["candidates"],
+        json!(["a.go:10: func (Hinge) Open() {}"])
+    );
+}

@@ -13,6 +13,15 @@ const COLLECTIONS: &str = "list set frozenset List Set FrozenSet Deque deque";
 const ITERABLES: &str = "Iterable Iterator Sequence Collection Generator AsyncIterator";
 const WRAPPERS: &str = "Optional Union Final ClassVar Required NotRequired Awaitable InitVar";
 
+/// Whether this is one of the generic types in `typing`.
+pub(super) fn is_generic(name: &str) -> bool {
+    let others = "Callable Coroutine Mapping MutableMapping Type Annotated";
+    name.starts_with(char::is_uppercase)
+        && [PLAIN, COLLECTIONS, ITERABLES, WRAPPERS, others]
+            .iter()
+            .any(|list| is_among(list, name))
+}
+
 /// The `c` of `a.b.c`, `a.b.c[x]` and `a.b.c(x)`. Empty for anything else.
 pub(super) fn last_name(expr: &Python) -> &str {
     match expr {

@@ -13,6 +13,7 @@ use crate::rules::Module;
 use crate::rules::dialect::{
     Dialect, Former, Imports, Item, Place, Statement, Taken, Timing, Verb, below_header, next_line,
 };
+use crate::words::is_word;
 
 pub(super) struct Python;
 
@@ -237,6 +238,11 @@ impl Dialect for Python {
                 dotted(roots.find(fits).or(outside).unwrap_or(shared), to)
             }
         }
+    }
+
+    fn can_spell(&self, name: &str) -> bool {
+        name.starts_with("__init__.")
+            || !name.starts_with(char::is_numeric) && without_suffix(name).chars().all(is_word)
     }
 
     fn run_before(&self, project: &Project, from: FileId, file: FileId) -> Vec<FileId> {

@@ -3,7 +3,7 @@
 use ruff_python_ast::visitor;
 use ruff_python_ast::{self as ast, Expr as Python};
 
-use super::annotations::last_name;
+use super::annotations::{is_generic, last_name};
 use super::reader::{Reader, span};
 use crate::facts::{Expr, ExprId, Form, Meaning, ScopeKind, Space};
 use crate::rules::is_among;
@@ -27,6 +27,8 @@ impl Reader<'_> {
             }
             Python::Call(call) => self.call(call),
             Python::Await(it) => self.value(&it.value),
+            // The right side of an alias, where a string is a type too.
+            Python::Subscript(_) if is_generic(last_name(expr)) => self.annotation(expr),
             Python::Subscript(it) => {
                 let all = self.value(&it.value);
                 self.value(&it.slice);

@@ -5,11 +5,31 @@
 use tree_sitter::Node;
 
 use super::{ITEM, Rust};
-use crate::facts::{Expr, ExprId, ScopeKind, Space};
+use crate::facts::{Expr, ExprId, Form, ScopeKind, Space};
+use crate::rules::is_among;
 use crate::rules::tree::{TreeReader, children, field};
 use crate::words::is_word;
 
 const GROUPS: [&str; 2] = ["token_tree", "token_repetition"];
+
+/// The macros whose arguments are known to be plain code.
+const STANDARD: &str = "\
+    assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne eprint eprintln \
+    format format_args matches panic print println thread_local todo unreachable vec write writeln";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    Code,
+    /// Of a macro that may do anything with them.
+    Arguments,
+    Attribute,
+}
+
+fn stands_alone(before: &str, after: &str) -> bool {
+    let is_separator = |token| matches!(token, "," | ";" | "=>");
+    (is_separator(before) || matches!(before, "(" | "[" | "{"))
+        && (is_separator(after) || matches!(after, ")" | "]" | "}" | "<"))
+}
 
 impl Rust<'_> {
     pub(super) fn macro_definition(&mut self, node: Node) {
@@ -20,7 +40,7 @@ impl Rust<'_> {
         let bodies = children(node)
             .into_iter()
             .filter_map(|rule| field(rule, "right"));
-        bodies.for_each(|body| self.tokens(body, None, false));
+        bodies.for_each(|body| self.tokens(body, None, Setting::Code));
         self.out.scope = outer;
     }
 
@@ -31,16 +51,22 @@ impl Rust<'_> {
         let groups = children(node)
             .into_iter()
             .filter(|it| GROUPS.contains(&it.kind()));
-        groups.for_each(|group| self.tokens(group, None, false));
+        let name = field(node, "macro").map_or("", |it| self.text(it));
+        let setting = match is_among(STANDARD, name) {
+            true => Setting::Code,
+            false => Setting::Arguments,
+        };
+        groups.for_each(|group| self.tokens(group, None, setting));
         ExprId::UNKNOWN
     }
 
     pub(super) fn attribute_tokens(&mut self, group: Node) {
-        self.tokens(group, None, true);
+        self.tokens(group, None, Setting::Attribute);
     }
 
     /// `structure` is the type whose name stands before a group in braces.
-    fn tokens(&mut self, group: Node, structure: Option<ExprId>, in_attribute: bool) {
+    fn tokens(&mut self, group: Node, structure: Option<ExprId>, setting: Setting) {
+        let in_attribute = setting == Setting::Attribute;
         let tokens: Vec<_> = (group
             .children(&mut group.walk())
             .filter(|it| !it.is_extra()))
@@ -54,13 +80,14 @@ impl Rust<'_> {
             last = match node.kind() {
                 "." | "::" => last,
                 "token_tree" if token(at).starts_with('(') => {
-                    self.tokens(node, None, in_attribute);
+                    let is_call = before.ends_with(is_word) && !in_attribute;
+                    self.tokens(node, None, if is_call { Setting::Code } else { setting });
                     self.out.add(Expr::Call(last))
                 }
                 "token_tree" | "token_repetition" => {
                     let is_type =
                         before.starts_with(char::is_uppercase) && token(at).starts_with('{');
-                    self.tokens(node, is_type.then_some(last), in_attribute);
+                    self.tokens(node, is_type.then_some(last), setting);
                     ExprId::UNKNOWN
                 }
                 "string_literal" if !in_attribute => self.format_arguments(node),
@@ -98,12 +125,28 @@ impl Rust<'_> {
                             ExprId::UNKNOWN
                         }
                         _ if token(at) == "self" && after != "::" => self.name(node, Space::VALUE),
+                        _ if setting == Setting::Arguments && stands_alone(before, after) => {
+                            self.argument(node)
+                        }
                         _ => self.name(node, space),
                     }
                 }
                 _ => ExprId::UNKNOWN,
             };
         }
+    }
+
+    /// A macro may put a bare name anywhere: after a dot, in a path, or in a definition.
+    fn argument(&mut self, name: Node) -> ExprId {
+        self.out.form = Form::Quoted;
+        self.name(name, ITEM);
+        self.member(
+            ExprId::UNKNOWN,
+            Some(name),
+            ITEM | Space::FIELD | Space::METHOD,
+        );
+        self.out.form = Form::Plain;
+        ExprId::UNKNOWN
     }
 
     /// The constants in `"{LIMIT} or {LIMIT:?}"`.
