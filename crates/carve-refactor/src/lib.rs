@@ -21,7 +21,7 @@ mod usage;
 mod words;
 
 pub use plan::{Planned, Remarks, Request, plan};
-pub use references::{Mention, Site, User, references_from, references_to};
+pub use references::{Mention, References, Site, User};
 pub use rename::{Possible, Rename};
 pub use rewrite::{Match, Rewrite, Search};
 pub use trace::{Frame, LocatedFrame, locate_frames, parse_frames};

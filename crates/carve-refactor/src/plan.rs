@@ -2,7 +2,7 @@
 
 use carve_workspace::{Error, Fault, Located, Operation, Plan, Result, Retouch, Target, View};
 
-use crate::references::{self, Hit};
+use crate::references::{self, Hit, References};
 use crate::relocate;
 use crate::rename::Rename;
 use crate::rewrite::Rewrite;
@@ -123,8 +123,8 @@ fn warn_of_remaining_uses(view: &View, operations: &[Operation], remarks: &mut [
             .as_ref()
             .filter(|_| matches!(operation, Operation::Delete { .. }));
         let deleted = deleted.and_then(|it| view.locate(it).ok()?).filter(is_code);
-        let mut hits =
-            (deleted.and_then(|it| references::hits(view, &it).ok())).unwrap_or_default();
+        let mut hits = (deleted.and_then(|it| References::of(view, &it).ok()?.hits().ok()))
+            .unwrap_or_default();
         hits.retain(remains);
         warnings.extend(listed("Still used by", references::summary(hits)));
     }

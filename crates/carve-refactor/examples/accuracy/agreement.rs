@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use carve_refactor::references_to;
+use carve_refactor::References;
 use carve_syntax::{Role, Token};
 use carve_workspace::{Located, Task, View, Workspace};
 
@@ -79,7 +79,7 @@ fn compare(
         }
     }
     let mut ours: BTreeMap<Line, bool> = BTreeMap::new();
-    for user in references_to(view, target)? {
+    for user in References::of(view, target)?.users()? {
         let is_counted = user.file.as_str().starts_with(under);
         for site in user
             .sites

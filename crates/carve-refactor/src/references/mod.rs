@@ -11,7 +11,7 @@ use carve_workspace::{Located, Result, View, WorkspacePath};
 
 pub(crate) use self::by_name::Wanted;
 pub(crate) use self::resolved::hits_in;
-use crate::project::Project;
+use crate::project::{FileId, Project};
 
 /// A named node, or a file.
 #[derive(Debug, Clone)]
@@ -72,29 +72,47 @@ impl Mention {
     }
 }
 
-/// The nodes that use `target`, by path and then by line.
-pub fn references_to(view: &View, target: &Located) -> Result<Vec<User>> {
-    Ok(users(hits(view, target)?))
+/// Answers in both directions from one reading of the project.
+pub struct References<'a> {
+    view: &'a View<'a>,
+    target: &'a Located,
+    /// `None` if its language has no rules.
+    project: Option<(Project<'a>, FileId)>,
 }
 
-pub(crate) fn hits(view: &View, target: &Located) -> Result<Vec<Hit>> {
-    let Some(wanted) = Wanted::of(target) else {
-        return Ok(Vec::new());
-    };
-    if let Some((project, file)) = Project::around(view, &target.path)?
-        && let Some(mut hits) = resolved::hits(&project, file, target.node())?
-    {
-        hits.extend(wanted.beside(&project)?);
-        return Ok(hits);
+impl<'a> References<'a> {
+    pub fn of(view: &'a View<'a>, target: &'a Located) -> Result<Self> {
+        Ok(Self {
+            view,
+            target,
+            project: Project::around(view, &target.path)?,
+        })
     }
-    wanted.anywhere(view)
-}
 
-/// The definitions that `target` uses.
-pub fn references_from(view: &View, target: &Located) -> Result<Vec<Mention>> {
-    match Project::around(view, &target.path)? {
-        Some((project, file)) => resolved::definitions_used(&project, file, target.node()),
-        None => by_name::definitions_used(view, target),
+    /// The nodes that use it, by path and then by line.
+    pub fn users(&self) -> Result<Vec<User>> {
+        Ok(users(self.hits()?))
+    }
+
+    pub(crate) fn hits(&self) -> Result<Vec<Hit>> {
+        let Some(wanted) = Wanted::of(self.target) else {
+            return Ok(Vec::new());
+        };
+        if let Some((project, file)) = &self.project
+            && let Some(mut hits) = resolved::hits(project, *file, self.target.node())?
+        {
+            hits.extend(wanted.beside(project)?);
+            return Ok(hits);
+        }
+        wanted.anywhere(self.view)
+    }
+
+    /// The definitions that it uses.
+    pub fn used(&self) -> Result<Vec<Mention>> {
+        match &self.project {
+            Some((project, file)) => resolved::definitions_used(project, *file, self.target.node()),
+            None => by_name::definitions_used(self.view, self.target),
+        }
     }
 }
 

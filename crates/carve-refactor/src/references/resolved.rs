@@ -67,7 +67,7 @@ fn uses(usage: &Usage) -> Result<Vec<(FileId, Span, bool)>> {
         if is_definition || it.used.form == Form::Reflected {
             None
         } else if is_own || is_key && it.is_any_of(&kin.family) {
-            Some(it.used.form != Form::Quoted && !is_overloaded)
+            Some(it.is_firm(project) && !is_overloaded)
         } else {
             (it.is_any_of(&related) || usage.might_be(it, &usage.symbols)).then_some(false)
         }

@@ -17,7 +17,7 @@ use self::code::{CodeMove, Relocation};
 use self::files::FileMove;
 use crate::plan::{Draft, listed};
 use crate::project::Project;
-use crate::references::{self, Hit};
+use crate::references::{self, Hit, References};
 use crate::rules::{self, Dialect, Rules};
 
 /// Adds to the drafts of moves all that must change with them. Wrong IDs are left to the planner.
@@ -129,11 +129,10 @@ fn left_to_fix(view: &View, moved: &Located) -> Result<Vec<String>> {
     }
     let is_inside =
         |hit: &Hit| hit.file.path == moved.path && moved.node().range().contains(&hit.range.start);
-    let mut hits = references::hits(view, moved)?;
+    let references = References::of(view, moved)?;
+    let mut hits = references.hits()?;
     hits.retain(|hit| !is_inside(hit));
-    let needs = references::references_from(view, moved)?
-        .into_iter()
-        .map(|it| it.id);
+    let needs = references.used()?.into_iter().map(|it| it.id);
     let warnings = [
         listed(
             "Imports were not updated. It is used by",

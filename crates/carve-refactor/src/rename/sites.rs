@@ -37,7 +37,7 @@ impl<'u> Sites<'u> {
         let (mut certain, mut uncertain) = (Vec::new(), Vec::new());
         for it in &usage.occurrences {
             let is_own = it.spells_any_of(&kin.family);
-            if is_own && it.used.form != Form::Quoted {
+            if is_own && it.is_firm(usage.project) {
                 certain.push(it);
             } else if is_own || it.spells_any_of(&kin.lookalikes) || usage.might_be(it, &kin.family)
             {

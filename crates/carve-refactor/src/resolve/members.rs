@@ -56,6 +56,10 @@ impl Resolver<'_> {
                 Resolution::open()
             }
             Value::Foreign | Value::List { .. } => Resolution::foreign_member(),
+            Value::ForeignOrDerived => Resolution {
+                is_open: true,
+                ..Resolution::foreign_member()
+            },
             Value::Function { .. } | Value::Receiver | Value::Unknown => Resolution::open(),
         }
     }

@@ -79,6 +79,8 @@ enum Value {
     },
     Receiver,
     Foreign,
+    /// Said to be of a foreign class, which one of the project's may extend.
+    ForeignOrDerived,
     Unknown,
 }
 

@@ -70,8 +70,7 @@ impl Resolver<'_> {
             Expr::Instance(class) => self.each(file, class, |_, value| {
                 vec![match value {
                     Value::Class(class) => Value::Instance(class),
-                    // It may be of one of the project's subclasses, and be used as one.
-                    Value::Foreign if rules.is_dynamic => Value::Unknown,
+                    Value::Foreign if rules.is_dynamic => Value::ForeignOrDerived,
                     other => other,
                 }]
             }),

@@ -8,7 +8,7 @@ use carve_workspace::Result;
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::kin::{Kin, Reach, members, spread};
-use crate::facts::{Binding, Expr, Facts, Meaning, Name, ScopeKind, Space, Traits, Use};
+use crate::facts::{Binding, Expr, Facts, Form, Meaning, Name, ScopeKind, Space, Traits, Use};
 use crate::project::{FileId, Project};
 use crate::resolve::{Def, Resolution, Resolver, Symbol};
 
@@ -30,6 +30,15 @@ impl Occurrence {
     pub fn spells_any_of(&self, symbols: &Symbols) -> bool {
         let mut referents = self.resolution.referents.iter();
         referents.any(|it| !it.is_aliased && symbols.contains(&it.symbol))
+    }
+
+    /// False if it is quoted, or is a member of a value that may as well be of a foreign type.
+    pub fn is_firm(&self, project: &Project) -> bool {
+        let is_member = members(project, &self.resolution.symbols().collect())
+            .next()
+            .is_some();
+        let is_mixed = is_member && self.resolution.is_foreign && project.rules.is_dynamic;
+        self.used.form != Form::Quoted && !is_mixed
     }
 
     /// The binding whose name it is.

@@ -1,6 +1,6 @@
 //! `find_references`: who uses a node, and what it uses.
 
-use carve_refactor::{Mention, references_from, references_to};
+use carve_refactor::Mention;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -89,7 +89,8 @@ impl Request for FindReferences {
         let target = view
             .locate(&view.resolve(&self.node_id)?)?
             .ok_or_else(is_folder)?;
-        let (users, window) = self.page.of(references_to(&view, &target)?);
+        let found = carve_refactor::References::of(&view, &target)?;
+        let (users, window) = self.page.of(found.users()?);
         let site = |carve_refactor::Site {
                         line,
                         text,
@@ -106,10 +107,7 @@ impl Request for FindReferences {
         };
         Ok(References {
             node_id: target.node().id(),
-            references: references_from(&view, &target)?
-                .into_iter()
-                .map(Into::into)
-                .collect(),
+            references: found.used()?.into_iter().map(Into::into).collect(),
             referenced_by: users.into_iter().map(user).collect(),
             skipped: SkippedFile::all(&view),
             window,

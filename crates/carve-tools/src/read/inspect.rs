@@ -1,6 +1,6 @@
 //! `inspect`: the source of one node.
 
-use carve_refactor::{references_from, references_to};
+use carve_refactor::References;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -128,18 +128,9 @@ impl Request for Inspect {
         let (lines, window) = self.page.of(node.source().split_inclusive('\n').collect());
         let (mut references, mut referenced_by) = (None, None);
         if self.include_references {
-            references = Some(
-                references_from(&view, &located)?
-                    .into_iter()
-                    .map(|it| it.id)
-                    .collect(),
-            );
-            referenced_by = Some(
-                references_to(&view, &located)?
-                    .into_iter()
-                    .map(|it| it.node.id)
-                    .collect(),
-            );
+            let found = References::of(&view, &located)?;
+            references = Some(found.used()?.into_iter().map(|it| it.id).collect());
+            referenced_by = Some(found.users()?.into_iter().map(|it| it.node.id).collect());
         }
         Ok(Inspection {
             node_id: node.id(),

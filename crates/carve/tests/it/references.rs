@@ -98,6 +98,7 @@ def f(thing):
 #[test]
 fn python_finds_a_method_through_its_receiver() {
     let code = "\
+from pathlib import Path
 from typing import Optional
 class Base:
     def run(self): pass
@@ -126,6 +127,8 @@ class Holder:
         Own().run()  # maybe
         if isinstance(c, Other):
             c.run()
+        either: Base | Path = c
+        either.run()  # maybe
         x = Other()
         x = Plain()
         x.run()  # yes
