@@ -61,7 +61,7 @@ impl<'v> Project<'v> {
     ) -> Result<Self> {
         let entries = Arc::new(view.entries_of(&view.root())?);
         let own = entries.iter().filter(|entry| {
-            rules.covers(view.workspace.language(&entry.path)) && Some(&entry.path) != except
+            rules.covers(view.workspace.language_of(entry)) && Some(&entry.path) != except
         });
         let sources = view.read_each(own, |path, source| Some((path.clone(), source)))?;
         let mut project = Self {

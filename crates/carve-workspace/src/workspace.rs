@@ -19,6 +19,7 @@ use crate::root::Root;
 use crate::settings::{Settings, Setup};
 use crate::shown::Shown;
 use crate::state::{self, State};
+use crate::walk::{Entry, EntryKind};
 
 /// A folder, or one file, that is served.
 pub struct Workspace {
@@ -69,6 +70,15 @@ impl Workspace {
         let start = Language::depends_on_shebang(path.as_str()).then(|| self.start_of(path));
         let start = start.flatten().unwrap_or_default();
         self.settings.languages.of_file(path.as_str(), &start)
+    }
+
+    /// The same for what a walk found. Most names without an extension are folders, and looking
+    /// for a shebang in each would cost more than the rest of a scan.
+    pub fn language_of(&self, entry: &Entry) -> &'static Language {
+        match entry.kind {
+            EntryKind::Folder => Language::of_file("", ""),
+            _ => self.language(&entry.path),
+        }
     }
 
     /// Enough of a file's text to hold a shebang.

@@ -37,7 +37,7 @@ pub fn files(view: &View, under: &str) -> Result<Vec<Located>> {
     let entries = view.entries_of(&view.root())?;
     let code = entries.iter().filter(|it| {
         it.path.as_str().starts_with(under)
-            && LANGUAGES.contains(&view.workspace.language(&it.path).name())
+            && LANGUAGES.contains(&view.workspace.language_of(it).name())
     });
     Ok(view.scan(code, |_, _| true, Located::file)?)
 }

@@ -72,7 +72,7 @@ impl<'t> Wanted<'t> {
     }
 
     fn among<'e>(&self, view: &View, entries: impl Iterator<Item = &'e Entry>) -> Result<Vec<Hit>> {
-        let code = entries.filter(|entry| view.workspace.language(&entry.path).has_nodes());
+        let code = entries.filter(|entry| view.workspace.language_of(entry).has_nodes());
         let wanted = |language: &Language, text: &str| {
             let is_related = language == self.language || language.embeds();
             (self.name.places(text)).any(|range| is_related || self.ends_dotted_path(text, &range))
@@ -161,7 +161,7 @@ pub(super) fn definitions_used(view: &View, target: &Located) -> Result<Vec<Ment
     }
     let entries = view.entries_of(&view.root())?;
     let others = entries.iter().filter(|entry| {
-        entry.path != target.path && view.workspace.language(&entry.path) == node.language()
+        entry.path != target.path && view.workspace.language_of(entry) == node.language()
     });
     let wanted = |language: &Language, text: &str| {
         let unindented = text.lines().filter(|line| !line.starts_with([' ', '\t']));

@@ -50,7 +50,7 @@ pub(super) fn follow(
     let entries = view.entries_of(&view.root())?;
     let own = entries
         .iter()
-        .filter(|it| rules.covers(view.workspace.language(&it.path)));
+        .filter(|it| rules.covers(view.workspace.language_of(it)));
     let moved: Vec<_> = (own
         .clone()
         .filter(|it| moves.iter().any(|moved| moved.from.holds(&it.path))))

@@ -90,13 +90,15 @@ impl Relocation<'_> {
                 "{name} is taken in {path}. Rename one of them first"
             )));
         }
-        let is_early = |(_, it): &(_, &Use)| {
+        let qualified = self.taken_from(piece.to, piece.from, name);
+        let qualified = qualified.iter().filter_map(|it| root_of(there, it.expr));
+        let is_early = |it: &&Use| {
             (it.span.start as usize) < piece.landing
                 && it.form != Form::Listed
                 && is_eager(there, it)
         };
-        match uses.find(is_early) {
-            Some((_, early)) => {
+        match uses.map(|(_, it)| it).chain(qualified).find(is_early) {
+            Some(early) => {
                 let place = project.place(piece.to, early.span);
                 Err(refusal(format!(
                     "{place} needs {name} as the file loads. Give a position before that"

@@ -70,7 +70,7 @@ impl Search {
         let own = view.locate(&scope)?.map(|it| it.node().language());
         let mut present: Vec<&Language> = Vec::from_iter(own);
         for entry in view.entries_of(&scope)? {
-            let language = view.workspace.language(&entry.path);
+            let language = view.workspace.language_of(&entry);
             present.extend(Some(language).filter(|it| !present.contains(it)));
         }
         let embeds = present.iter().any(|it| it.embeds());
@@ -132,7 +132,7 @@ impl Compiled {
             scope => {
                 let entries = view.entries_of(scope)?;
                 let entries = entries.iter().filter(|entry| {
-                    let language = view.workspace.language(&entry.path);
+                    let language = view.workspace.language_of(entry);
                     self.patterns.iter().any(|it| may_hold(language, it))
                 });
                 view.scan(entries, wanted, search)?

@@ -63,7 +63,7 @@ impl Request for Status {
         let entries = view.entries_of(&root)?;
         let code = entries
             .iter()
-            .filter(|entry| view.workspace.language(&entry.path).has_nodes());
+            .filter(|entry| view.workspace.language_of(entry).has_nodes());
         let inside: usize = view
             .scan(
                 code,

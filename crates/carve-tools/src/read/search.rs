@@ -109,7 +109,7 @@ impl Request for Search {
                 }];
                 entries.extend(view.entries(folder, None)?);
                 let files = entries.iter().filter(|entry| {
-                    filter.text.is_some() || view.workspace.language(&entry.path).has_nodes()
+                    filter.text.is_some() || view.workspace.language_of(entry).has_nodes()
                 });
                 let wanted = |language, text: &str| filter.wants(language, text);
                 let inside = view.scan(

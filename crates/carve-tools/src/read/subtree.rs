@@ -162,7 +162,7 @@ impl Subtree {
         let is_opened = |entry: &&Entry| {
             self.include_source
                 || depth_of(&entry.path) < self.depth
-                    && view.workspace.language(&entry.path).has_nodes()
+                    && view.workspace.language_of(entry).has_nodes()
         };
         let opened = view.scan(
             entries.iter().filter(is_opened),

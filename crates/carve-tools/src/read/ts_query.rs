@@ -87,7 +87,7 @@ impl Request for TsQuery {
                 let entries = view.entries_of(&scope)?;
                 let files = entries
                     .iter()
-                    .filter(|entry| query.suits(view.workspace.language(&entry.path)));
+                    .filter(|entry| query.suits(view.workspace.language_of(entry)));
                 view.scan_while(
                     files,
                     |language, _| query.suits(language),

@@ -67,7 +67,7 @@ fn usual_language(context: &Context) -> Result<&'static Language, Failure> {
     let languages: Vec<_> = view
         .entries_of(&view.root())?
         .iter()
-        .map(|entry| view.workspace.language(&entry.path))
+        .map(|entry| view.workspace.language_of(entry))
         .filter(|it| it.has_nodes())
         .collect();
     let files_of = |language: &&Language| languages.iter().filter(|it| *it == language).count();

@@ -291,7 +291,7 @@ impl View<'_> {
     /// The one node in any file under `folder` that has the ID `rest` there.
     fn anywhere_under(&self, folder: &WorkspacePath, id: &str, rest: &str) -> Result<Target> {
         let mut entries = self.entries(folder, None)?;
-        entries.retain(|entry| self.workspace.language(&entry.path).has_nodes());
+        entries.retain(|entry| self.workspace.language_of(entry).has_nodes());
         let is_name = |segment: &&str| !segment.contains(['@', '[']);
         let names: Vec<_> = rest
             .split("::")

@@ -299,3 +299,24 @@ fn a_batch_does_not_write_an_import_for_a_name_that_it_changes() {
         "invalid_request",
     );
 }
+
+#[test]
+fn code_does_not_land_below_what_needs_it_to_load() {
+    let files = [
+        ("old.py", "class A: pass\n"),
+        ("new.py", "import old\n\nX = old.A()\n"),
+    ];
+    let failure =
+        Project::new(&files)
+            .tools()
+            .refused("move", to("A", "new.py").1, "invalid_request");
+    assert!(
+        failure["error"]
+            .as_str()
+            .unwrap()
+            .contains("new.py:3 needs A"),
+        "{failure}"
+    );
+    let call = json!({"node_id": "A", "dest_parent_id": "new.py", "position": "start"});
+    check(&files, ("move", call), &[("old.py", "")], "new.py");
+}
