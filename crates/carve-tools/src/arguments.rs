@@ -38,7 +38,7 @@ pub(crate) fn parse_with<R: Request>(schema: &Schema, arguments: Value) -> Resul
     for (name, value) in &arguments {
         match known.get(name) {
             Some(property) => check(name, value, property)?,
-            None if R::EFFECT.always_writes() => refuse_misspelling(name, known, &arguments)?,
+            None if R::EFFECT.is_risky() => refuse_misspelling(name, known, &arguments)?,
             None => {}
         }
     }

@@ -36,6 +36,7 @@ pub const INSTRUCTIONS: &str = "\
 Read and edit code by name instead of by file. IDs: `path/file.py::Class::method`, `config.json::key`, \
 `file.py:42` (the statement on that line), `Class::method` (anywhere in the project), `.` (the root). \
 Find with search or subtree, read with inspect, and change a line with update and old_text. \
+rename and move keep users and imports right. \
 Snippets may have any indentation. Edits are syntax-checked, on disk at once, and can be undone.";
 
 /// The usage guide, in Markdown.

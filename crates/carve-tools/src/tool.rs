@@ -115,6 +115,8 @@ pub enum Effect {
     MayAdd,
     /// Writes, but removes nothing.
     Adds,
+    /// May replace or remove what was there, but has a use even where nothing may be written.
+    MayDestroy,
     /// May replace or remove what was there.
     Destroys,
     /// Sends input to another program, which may do anything with it.
@@ -122,6 +124,11 @@ pub enum Effect {
 }
 
 impl Effect {
+    /// Whether a parameter that was ignored could make it do harm.
+    pub(crate) fn is_risky(self) -> bool {
+        self.always_writes() || self == Self::MayDestroy
+    }
+
     pub(crate) fn always_writes(self) -> bool {
         matches!(self, Self::Adds | Self::Destroys | Self::Operates)
     }

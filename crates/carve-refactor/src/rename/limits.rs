@@ -29,8 +29,13 @@ pub(super) fn check_spelling(old: &str, new: &str) -> Result<()> {
     }
 }
 
-/// Returns warnings.
-pub(super) fn check(usage: &Usage, sites: &Sites, new: &str) -> Result<Vec<String>> {
+/// Returns warnings. `accepts_doubt` is whether the caller has said what to do with the uncertain.
+pub(super) fn check(
+    usage: &Usage,
+    sites: &Sites,
+    new: &str,
+    accepts_doubt: bool,
+) -> Result<Vec<String>> {
     let (project, old, family) = (usage.project, &usage.name, &sites.kin.family);
     let refuse = |why: String| {
         Err(Error::invalid(
@@ -71,6 +76,14 @@ pub(super) fn check(usage: &Usage, sites: &Sites, new: &str) -> Result<Vec<Strin
         let place = project.place(def.0, binding.span);
         if binding.traits.contains(Traits::OVERRIDE) && !is_inherited {
             return refuse(format!("{place} overrides something outside the project"));
+        } else if lineage.is_incomplete
+            && is_method
+            && project.rules.implements_unmarked
+            && !accepts_doubt
+        {
+            return refuse(format!(
+                "{place} may implement a method from outside the project. If it does not, call again with possible"
+            ));
         } else if lineage.is_incomplete && def == usage.def {
             let what = if is_method { "calls" } else { "uses" };
             warnings.push(format!(

@@ -91,7 +91,12 @@ impl Rename {
             return Ok(Vec::new());
         }
         let sites = Sites::of(usage)?;
-        warnings.extend(limits::check(usage, &sites, &self.new_name)?);
+        warnings.extend(limits::check(
+            usage,
+            &sites,
+            &self.new_name,
+            self.possible.is_some(),
+        )?);
         let unread = wanted.beside(usage.project)?;
         let mut uncertain = sites.uncertain_hits()?;
         uncertain.extend(unread.iter().cloned());

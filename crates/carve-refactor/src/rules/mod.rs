@@ -48,6 +48,8 @@ pub(crate) struct Rules {
     pub inherits_plain_names: bool,
     /// Whether the types of the arguments choose among methods of one name.
     pub has_overloads: bool,
+    /// Whether a method may implement an interface unmarked, and must keep its name to compile.
+    pub implements_unmarked: bool,
     /// Whether a file must have the name of the type in it.
     pub names_files_after_types: bool,
     /// Whether the language itself defines this name.
@@ -85,6 +87,7 @@ impl Rules {
             is_dynamic: false,
             inherits_plain_names: false,
             has_overloads: false,
+            implements_unmarked: false,
             names_files_after_types: false,
             is_builtin: |_| false,
             is_special: |_| false,

@@ -71,7 +71,7 @@ impl Request for Rewrite {
     const DESCRIPTION: &str =
         "Find or replace code by ast-grep pattern: $A is one node, $$$ARGS any number.";
     const ROUTE: Route = Route::Post("/tree/rewrite");
-    const EFFECT: Effect = Effect::Destroys;
+    const EFFECT: Effect = Effect::MayDestroy;
     const POSITIONAL: &[&str] = &["pattern", "replacement"];
 
     fn run(self, context: &Context) -> Result<Rewritten, Failure> {

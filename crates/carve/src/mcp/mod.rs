@@ -175,7 +175,7 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
     let hints = match tool.effect {
         Effect::Reads => hints,
         Effect::MayAdd | Effect::Adds => hints.destructive(false),
-        Effect::Destroys | Effect::Operates => hints.destructive(true),
+        Effect::MayDestroy | Effect::Destroys | Effect::Operates => hints.destructive(true),
     };
     let (name, description) = (tool.name.to_owned(), tool.description.to_owned());
     rmcp::model::Tool::new(name, description, tool.request_schema()).with_annotations(hints)

@@ -373,3 +373,20 @@ func (Gate) Shut() {}
         json!(["a.go:10: func (Hinge) Open() {}"])
     );
 }
+
+#[test]
+fn a_java_method_that_may_implement_an_outside_interface_is_not_renamed_unasked() {
+    let source = "class Job implements Runnable {\n  public void run() {}\n  void rest() {}\n}\n";
+    let project = Project::new(&[("Job.java", source)]);
+    let tools = project.tools();
+    tools.refused(
+        "rename",
+        json!({"node_id": "Job::run", "new_name": "go"}),
+        "invalid_request",
+    );
+    tools.ok(
+        "rename",
+        json!({"node_id": "Job::rest", "new_name": "nap", "possible": "skip"}),
+    );
+    assert_eq!(project.read("Job.java"), source.replace("rest", "nap"));
+}

@@ -115,3 +115,18 @@ fn a_warm_search_of_a_large_project_agrees_with_a_cold_one() {
     assert_eq!(search("check($A, str)"), cold);
     assert_eq!(column(&search("class A:\n    $$$BODY"), "line"), ["2"; 24]);
 }
+
+#[test]
+fn a_read_only_server_searches_but_does_not_replace() {
+    let project = Project::new(&[("a.py", "print(1)\n")]);
+    let tools = project.tools_with(&["--read-only"]);
+    assert_eq!(
+        tools.ok("rewrite", json!({"pattern": "print($A)"}))["matches"][0]["line"],
+        1
+    );
+    tools.refused(
+        "rewrite",
+        json!({"pattern": "print($A)", "replacement": "log($A)"}),
+        "forbidden",
+    );
+}

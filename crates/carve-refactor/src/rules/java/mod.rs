@@ -16,6 +16,7 @@ pub(super) static RULES: Rules = Rules {
     unread_extensions: &["kt", "scala", "groovy", "jsp"],
     inherits_plain_names: true,
     has_overloads: true,
+    implements_unmarked: true,
     names_files_after_types: true,
     is_special: |name| is_among("main toString equals hashCode serialVersionUID", name),
     ..Rules::new(&["java"], Reader::OfTree(read), |project| {
