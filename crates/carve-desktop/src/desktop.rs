@@ -11,7 +11,7 @@ use crate::models::{Bounds, DisplayId, PermissionSnapshot, Window, WindowFilter,
 use crate::perception::{Ids, Look, Role, Tree, UiMap, quoted};
 use crate::picture::{Frame, Projection};
 use crate::platform::{self, Accessibility, Address, Hands, Platform, Scope, Screen};
-use crate::safety::{Busy, Tripwire};
+use crate::safety::{Busy, KillSwitch, Tripwire};
 
 /// How often a wait looks again although nothing was drawn.
 const RECHECK: Duration = Duration::from_millis(200);
@@ -55,6 +55,8 @@ pub struct Wait {
     pub gone: bool,
     /// How long.
     pub timeout: Duration,
+    /// It is a step between inputs, so the kill switch cuts it short.
+    pub is_step: bool,
 }
 
 /// What a wait ended on.
@@ -207,6 +209,9 @@ impl Desktop {
             std::thread::sleep(BREATHER.min(left));
             activity.wait(RECHECK.min(left.saturating_sub(BREATHER)));
             call.check_cancelled()?;
+            if wait.is_step && KillSwitch::open()?.is_tripped() {
+                return Err(Error::KillSwitchActivated);
+            }
         }
     }
 

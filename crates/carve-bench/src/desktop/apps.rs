@@ -100,6 +100,7 @@ impl Bench {
             query: title.to_owned(),
             gone,
             timeout: Duration::from_secs(60),
+            is_step: false,
         };
         self.desktop.desktop().wait(&wait(true), &|| false)?;
         let process = Server(

@@ -9,7 +9,7 @@ use crate::errors::{Error, Result};
 use crate::models::{Chord, Key, Modifier};
 use crate::perception::{Flags, Role, Tree};
 use crate::platform::{Adjustment, Event, Scope};
-use crate::safety::{keys, shortcut};
+use crate::safety::{gate, keys, shortcut};
 
 /// The characters that one token of rule 4 pays for.
 const PER_TOKEN: usize = 64;
@@ -26,8 +26,29 @@ impl Operation<'_> {
         }
         self.refuse(shortcut::closes_window(chord).then(|| "Quit".to_owned()))?;
         self.keys_are_public = true;
-        self.judge(std::slice::from_ref(chord))?;
-        self.post(&[Event::Key(chord.clone())])
+        self.press_all(std::slice::from_ref(chord))
+    }
+
+    fn press_all(&mut self, chords: &[Chord]) -> Result<()> {
+        self.judge(chords)?;
+        self.post(&Vec::from_iter(chords.iter().cloned().map(Event::Key)))
+    }
+
+    /// An app may move the focus by itself as text comes, into a password field and out again.
+    pub fn check_where_keys_went(&mut self, before: &Tree) {
+        let may_be_secret =
+            before.quirks.hides_passwords || before.nodes.iter().any(|it| it.has(Flags::PASSWORD));
+        if self.keys_are_public && may_be_secret && self.typed > 0 {
+            let field = self
+                .target
+                .as_ref()
+                .map(|it| it.id.clone())
+                .unwrap_or_default();
+            let now = self.fresh_tree(Scope::OnScreen).unwrap_or_default();
+            self.keys_are_public = self
+                .index_of(&now, &field)
+                .is_some_and(|at| now.focus().first() == Some(&at));
+        }
     }
 
     pub fn type_text(&mut self, text: &str, element: Option<&str>, replace: bool) -> Result<()> {
@@ -41,6 +62,15 @@ impl Operation<'_> {
             return Ok(());
         }
         let tree = self.focused_tree()?;
+        let is_locked = tree
+            .focus()
+            .first()
+            .is_some_and(|&at| tree.nodes[at].has(Flags::READ_ONLY));
+        if is_locked && !tree.has_open_menu() && chords.first().is_some_and(Chord::is_text) {
+            return Err(Error::not_actionable(
+                "The field that has the focus is read-only.",
+            ));
+        }
         if let Some(editor) = keys::editor(&tree) {
             self.target = Some(self.record(&tree, editor));
             self.place_caret(replace, is_newly_focused, chords.is_empty())?;
@@ -57,45 +87,66 @@ impl Operation<'_> {
 
     /// Some toolkits select a field's text when it gets the focus, and typing would then erase it.
     fn place_caret(&mut self, replace: bool, is_newly_focused: bool, is_empty: bool) -> Result<()> {
-        let with_control = |key| Event::Key(Chord::new(key, &[Modifier::Control]));
+        let with_control = |key| Chord::new(key, &[Modifier::Control]);
         match (replace, is_newly_focused) {
-            (true, _) if is_empty => self.post(&[
-                with_control(Key::Char('a')),
-                Event::Key(Key::Backspace.into()),
-            ]),
-            (true, _) => self.post(&[with_control(Key::Char('a'))]),
-            (false, true) => self.post(&[with_control(Key::End)]),
+            (true, _) if is_empty => {
+                self.press_all(&[with_control(Key::Char('a')), Key::Backspace.into()])
+            }
+            (true, _) => self.press_all(&[with_control(Key::Char('a'))]),
+            (false, true) => self.press_all(&[with_control(Key::End)]),
             (false, false) => Ok(()),
         }
     }
 
     fn type_chords(&mut self, chords: &[Chord]) -> Result<()> {
         let (mut paid_for, first_target) = (PER_TOKEN, self.target.clone());
+        let minds_spaces = chords.contains(&Key::Space.into()) && self.has_anything_to_guard()?;
         while self.typed < chords.len() {
             if self.typed == paid_for {
                 self.wait_for_token()?;
                 paid_for += PER_TOKEN;
             }
             let tree = self.focused_tree()?;
+            // A field for a code or a card number may hand the focus to a button once it is full.
+            let is_short_field =
+                keys::editor(&tree).is_some_and(|at| !tree.nodes[at].has(Flags::MULTILINE));
+            let needs_a_look =
+                |it: &Chord| minds_spaces && is_short_field && it.key() == Key::Space;
             let ahead = &chords[self.typed..paid_for.min(chords.len())];
+            let ahead = &ahead[..ahead
+                .iter()
+                .skip(1)
+                .position(needs_a_look)
+                .map_or(ahead.len(), |at| at + 1)];
             let run = &ahead[..run_length(&tree, ahead)];
             self.judge(run)?;
             let count = self.post_some(&Vec::from_iter(run.iter().cloned().map(Event::Key)))?;
             self.typed += count;
-            if self.typed < chords.len() {
-                self.deliver()?;
-                if run[..count]
-                    .last()
-                    .is_some_and(|it| may_move_focus(&tree, it))
-                {
-                    self.wait_for_focus_to_move(&tree)?;
-                } else if may_press(&tree, &chords[self.typed]) {
-                    self.wait_for_text_to_count(&tree)?;
-                }
+            let Some(next) = chords.get(self.typed) else {
+                break;
+            };
+            self.deliver()?;
+            if run[..count]
+                .last()
+                .is_some_and(|it| may_move_focus(&tree, it))
+            {
+                self.wait_for_focus_to_move(&tree)?;
+            } else if may_press(&tree, next) {
+                self.wait_for_text_to_count(&tree)?;
+            } else if needs_a_look(next) {
+                self.wait_for_paint()?;
             }
         }
         self.target = first_target.or(self.target.take());
         Ok(())
+    }
+
+    fn has_anything_to_guard(&mut self) -> Result<bool> {
+        let tree = self.tree(Scope::All)?;
+        let mut buttons = tree
+            .indices()
+            .filter(|&at| matches!(tree.nodes[at].role, Role::Button | Role::Link));
+        Ok(!self.input.unsafe_ok && buttons.any(|at| gate::danger(&tree, at).is_some()))
     }
 
     /// The text so far may rename the button that the next key presses, or enable it after a while.
@@ -130,7 +181,7 @@ impl Operation<'_> {
     /// Rule 3, for keys that go to the present focus.
     fn judge(&mut self, chords: &[Chord]) -> Result<()> {
         let mut tree = self.focused_tree()?;
-        if !chords.iter().all(|it| keys::only_edits(&tree, it)) {
+        if !chords.iter().all(|it| keys::is_harmless(&tree, it)) {
             // A default button or a shortcut need not be on screen.
             tree = self.tree(Scope::All)?;
         }
@@ -146,7 +197,8 @@ impl Operation<'_> {
         self.target = focus.map(|at| self.record(tree, at));
         self.keys_are_public &= focus.is_some_and(|at| {
             let node = &tree.nodes[at];
-            !node.has(Flags::PASSWORD) && node.role != Role::Terminal
+            let may_hide = tree.quirks.hides_passwords && !node.has(Flags::MULTILINE);
+            !node.has(Flags::PASSWORD) && node.role != Role::Terminal && !may_hide
         });
         self.note_blind_spots(tree);
         if tree.nodes.is_empty() {
@@ -272,7 +324,7 @@ fn may_move_focus(tree: &Tree, chord: &Chord) -> bool {
 
 fn may_press(tree: &Tree, chord: &Chord) -> bool {
     match chord.key() {
-        Key::Return | Key::Space => !tree.nodes.is_empty() && !keys::only_edits(tree, chord),
+        Key::Return | Key::Space => !tree.nodes.is_empty() && !keys::edits(tree, chord),
         _ => tree.has_open_menu(),
     }
 }

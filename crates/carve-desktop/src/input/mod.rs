@@ -7,6 +7,7 @@ mod changes;
 mod keyboard;
 mod operation;
 mod pointer;
+mod reach;
 mod reveal;
 mod value;
 

@@ -129,7 +129,10 @@ impl<'a> Operation<'a> {
         let turn = (!matches!(self.input.action, Action::Click { .. })).then_some(turn);
         self.deliver()?;
         drop(turn);
-        before.settle(self.call, self.before_press.as_deref(), &mut *self.activity)
+        let changes =
+            before.settle(self.call, self.before_press.as_deref(), &mut *self.activity)?;
+        self.check_where_keys_went(&tree);
+        Ok(changes)
     }
 
     fn act(&mut self) -> Result<()> {

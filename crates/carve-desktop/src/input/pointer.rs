@@ -34,7 +34,21 @@ impl Operation<'_> {
             return Ok(());
         };
         let click = Event::Click(button, modifiers.to_vec());
-        self.post(&at_point(point, click, count))
+        if self.before_press.is_none() || self.is_rehearsal {
+            return self.post(&at_point(point, click, count));
+        }
+        // The first click on a button may turn it into "Really delete?".
+        let target = self.target.clone();
+        self.post(&at_point(point, click.clone(), 1))?;
+        for _ in 1..count {
+            let lag = self.before_press.as_ref().map(|it| it.quirks.lag);
+            self.pause(lag.unwrap_or_default())?;
+            self.wait_for_paint()?;
+            self.aim(&Spot::Screen(point), Purpose::Press)?;
+            self.post(&at_point(point, click.clone(), 1))?;
+        }
+        self.target = target;
+        Ok(())
     }
 
     pub fn click_element(&mut self, id: &str) -> Result<()> {
@@ -135,7 +149,7 @@ impl Operation<'_> {
         };
         let point = (point.0.floor(), point.1.floor());
         self.uncover(point)?;
-        let hits = tree.under(point, &self.window);
+        let hits = self.reach(&tree, point)?.suspects;
         let target = named.or_else(|| likeliest(&tree, &hits));
         self.target = target.map(|at| self.record(&tree, at));
         if purpose == Purpose::Press {
@@ -146,40 +160,6 @@ impl Operation<'_> {
                 .then_some(tree);
         }
         Ok(Some(point))
-    }
-
-    /// The middle of what shows of an element, or failing that a part that nothing lies over.
-    fn point_on(&self, tree: &Tree, index: usize, id: &str) -> Result<Point> {
-        let bounds = tree.visible(index).unwrap_or_default();
-        let shares = [0.5, 0.2, 0.8];
-        let points = shares.iter().flat_map(|down| {
-            shares.map(|across| {
-                (
-                    bounds.x + bounds.width * across,
-                    bounds.y + bounds.height * down,
-                )
-            })
-        });
-        let mut reaching = points
-            .filter(|&it| tree.under(it, &self.window).contains(&index))
-            .peekable();
-        let Some(&first) = reaching.peek() else {
-            return Err(Error::not_actionable(format!(
-                "Element {id} is under a menu or dialog. Close that first."
-            )));
-        };
-        let is_own = |&it: &Point| self.check_point(&self.window, it).is_ok();
-        // Where the middle is covered, rule 2 refuses it, unless it is only off the screen.
-        let is_on_screen = self
-            .call
-            .screen()
-            .displays()?
-            .iter()
-            .any(|it| it.contains_point(first.0, first.1));
-        Ok(reaching
-            .find(is_own)
-            .filter(|_| !is_on_screen)
-            .unwrap_or(first))
     }
 
     /// Rule 2, with time for the window to come to the top.

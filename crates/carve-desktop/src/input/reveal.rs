@@ -48,7 +48,15 @@ impl Operation<'_> {
         }
         let (area, node) = (area.ok_or_else(hidden)?, &tree.nodes[index]);
         let is_item = matches!(node.role, Role::TableCell | Role::ListItem);
-        let is_shown = self.nudge(&node.handle, Adjustment::ScrollIntoView, id)?
+        // A page may have bars fixed along its edges.
+        let page = tree
+            .within(index, Role::Document)
+            .and_then(|at| tree.visible(at));
+        let middle = page.map(|it| {
+            Adjustment::ScrollTo((node.bounds.x.clamp(it.x, it.center().0), it.center().1))
+        });
+        let is_shown = middle.map_or(Ok(false), |it| self.nudge(&node.handle, it, id))?
+            || self.nudge(&node.handle, Adjustment::ScrollIntoView, id)?
             || (is_item && self.nudge(&node.handle, Adjustment::Focus, id)?)
             || self.sweep(&tree, area, id)?
             || (is_item && self.wheel_towards(&tree, area, id)?);

@@ -12,6 +12,10 @@ impl Operation<'_> {
         let (node, target) = (&tree.nodes[index], self.record(&tree, index));
         self.keys_are_public = !node.has(Flags::PASSWORD);
         match node.role {
+            // A page's number field takes only typing.
+            Role::SpinButton if tree.within(index, Role::Document).is_some() => {
+                self.set_text(node, id, value)?
+            }
             Role::Slider | Role::SpinButton | Role::ScrollBar => self.set_number(node, value)?,
             _ if node.has(Flags::EDITABLE) => self.set_text(node, id, value)?,
             Role::Checkbox | Role::Radio => self.set_checked(node, id, value)?,
@@ -35,7 +39,34 @@ impl Operation<'_> {
                 "This field takes one line, with no tabs.",
             ));
         }
-        self.type_text(text, Some(id), true)
+        self.type_text(text, Some(id), true)?;
+        if self.is_rehearsal {
+            return Ok(());
+        }
+        self.deliver()?;
+        // A field may add spaces or dashes of its own. One that is full may vanish.
+        let gist = |text: &str| {
+            String::from_iter(
+                text.chars()
+                    .filter(|it| it.is_alphanumeric())
+                    .flat_map(char::to_lowercase),
+            )
+        };
+        let has_taken = |it: &Self, tree: &Tree| {
+            let held = it
+                .index_of(tree, id)
+                .and_then(|at| tree.nodes[at].value.as_deref());
+            held.is_none_or(|held| {
+                gist(held) == gist(text)
+                    || (held.ends_with('…') && gist(text).starts_with(&gist(held)))
+            })
+        };
+        match self.until_tree(Scope::OnScreen, has_taken)? {
+            true => Ok(()),
+            false => Err(Error::not_actionable(
+                "The field did not take the text as it was given. Observe it.",
+            )),
+        }
     }
 
     fn set_number(&mut self, node: &Node, value: &str) -> Result<()> {
@@ -129,6 +160,7 @@ impl Operation<'_> {
             self.post(&[Event::Key(Key::Escape.into())])?;
             self.deliver()?;
         }
+        options.sort();
         let names = Vec::from_iter(options.iter().take(30).map(|(_, name)| quoted(name, 40)));
         Err(Error::invalid(
             "value",

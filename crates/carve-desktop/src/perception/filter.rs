@@ -73,7 +73,7 @@ pub(crate) fn notable(tree: &Tree) -> Vec<bool> {
                 false
             }
             // A closed dropdown's choice is its value.
-            Role::MenuItem if tree.visible(at).is_some() && !tree.is_in_popup(at) => {
+            Role::Menu | Role::MenuItem if tree.visible(at).is_some() && !tree.is_in_popup(at) => {
                 tree.within(at, Role::Dropdown).is_none()
             }
             _ if node.parent.is_none() || node.role.is_interactive() => true,

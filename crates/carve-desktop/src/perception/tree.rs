@@ -41,6 +41,10 @@ pub(crate) struct Quirks {
     pub hides_default: bool,
     /// A list's rows are reused for other items as it scrolls.
     pub recycles_rows: bool,
+    /// It does not mark every field that hides its text.
+    pub hides_passwords: bool,
+    /// A menu's shortcut takes a key before the focused field sees it.
+    pub has_eager_shortcuts: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -108,6 +108,10 @@ pub(crate) trait Accessibility {
     /// For each node, its shortcuts in the toolkit's notation.
     fn bindings(&self, nodes: &[&Handle]) -> Result<Vec<String>>;
 
+    /// What a web page itself says is at a point, given as shares of its width and height: the
+    /// node, then a few above it.
+    fn node_at(&self, page: &Handle, point: Point) -> Result<Vec<Handle>>;
+
     /// The least, present and greatest value of a slider or the like.
     fn range(&self, node: &Handle) -> Result<Option<[f64; 3]>>;
 
@@ -147,6 +151,8 @@ pub(crate) enum Surface {
 pub(crate) enum Adjustment {
     Focus,
     ScrollIntoView,
+    /// Scrolls until its corner is at this point of the screen.
+    ScrollTo(Point),
     Value(f64),
 }
 

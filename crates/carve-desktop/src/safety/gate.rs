@@ -8,9 +8,30 @@ pub(crate) fn danger(tree: &Tree, index: usize) -> Option<String> {
     let commands = tree
         .lineage(index)
         .filter(|&at| tree.nodes[at].role.is_command());
-    commands
+    let label = commands
         .into_iter()
-        .find_map(|at| own_label(tree, at).or_else(|| agreement(tree, at)))
+        .find_map(|at| own_label(tree, at).or_else(|| agreement(tree, at)));
+    label.or_else(|| unplaced_link(tree, index))
+}
+
+/// GTK 3 does not say where in a label its links are, so the whole label counts as each.
+fn unplaced_link(tree: &Tree, label: usize) -> Option<String> {
+    let is_unplaced =
+        |at: &usize| tree.nodes[*at].role == Role::Link && tree.nodes[*at].bounds.area() <= 0.0;
+    let mut links = tree
+        .children(label)
+        .filter(|_| tree.nodes[label].role == Role::Text)
+        .filter(is_unplaced);
+    links.find_map(|at| {
+        own_label(
+            tree,
+            if tree.nodes[at].name.is_empty() {
+                label
+            } else {
+                at
+            },
+        )
+    })
 }
 
 fn own_label(tree: &Tree, control: usize) -> Option<String> {

@@ -13,13 +13,24 @@ pub(crate) fn editor(tree: &Tree) -> Option<usize> {
     (takes_text && !node.role.is_command()).then_some(focus)
 }
 
-/// Whether `chord` only writes or moves in a text field, so that no control need be looked at.
-pub(crate) fn only_edits(tree: &Tree, chord: &Chord) -> bool {
+/// Whether `chord` goes to a text field, unless a shortcut takes it first.
+pub(crate) fn edits(tree: &Tree, chord: &Chord) -> bool {
     editor(tree).is_some_and(|at| {
         let node = &tree.nodes[at];
         let breaks_lines = node.has(Flags::MULTILINE) || node.role == Role::Terminal;
-        chord.is_text() || (breaks_lines && *chord == Key::Return.into())
-    }) || *chord == Key::Tab.into()
+        let selects = [Key::Char('a'), Key::End].map(|key| Chord::new(key, &[Modifier::Control]));
+        chord.is_text()
+            || selects.contains(chord)
+            || [Key::Delete, Key::Backspace]
+                .map(Chord::from)
+                .contains(chord)
+            || (breaks_lines && *chord == Key::Return.into())
+    })
+}
+
+/// Whether `chord` can activate no control, so that none need be looked at.
+pub(crate) fn is_harmless(tree: &Tree, chord: &Chord) -> bool {
+    *chord == Key::Tab.into() || (edits(tree, chord) && !tree.quirks.has_eager_shortcuts)
 }
 
 /// The label of a destructive control that one of `chords` may activate.
@@ -30,11 +41,14 @@ pub(crate) fn danger(
     chords: &[Chord],
     bindings: impl FnOnce(&[usize]) -> Result<Vec<String>>,
 ) -> Result<Option<String>> {
-    let chords = Vec::from_iter(chords.iter().filter(|it| !only_edits(tree, it)));
+    let chords = Vec::from_iter(chords.iter().filter(|it| !is_harmless(tree, it)));
     if chords.is_empty() {
         return Ok(None);
     }
-    let mut pressed = chords.iter().flat_map(|chord| pressed_by(tree, chord));
+    let mut pressed = chords
+        .iter()
+        .filter(|it| !edits(tree, it))
+        .flat_map(|chord| pressed_by(tree, chord));
     if let Some(label) = pressed.find_map(|at| gate::danger(tree, at)) {
         return Ok(Some(label));
     }
@@ -76,30 +90,46 @@ fn pressed_by(tree: &Tree, chord: &Chord) -> Vec<usize> {
     let keeps_return = role.is_command()
         && (tree.quirks.hides_default || tree.within(focus, Role::Document).is_some());
     if chord.key() == Key::Return && !keeps_return && !tree.has_open_menu() {
-        let scope = form_of(tree, focus);
-        let could_be_any = tree.quirks.hides_default && tree.nodes[scope].role == Role::Dialog;
-        pressed.extend(tree.descendants(scope).filter(|&at| {
-            let node = &tree.nodes[at];
-            let is_default =
-                node.has(Flags::DEFAULT) || (could_be_any && node.role == Role::Button);
-            // Even a disabled one, which the text before this Return may enable.
-            is_default && form_of(tree, at) == scope
-        }));
+        pressed.extend(defaults(tree, focus));
     }
     pressed
 }
 
-/// The part of the window that has a default button of its own.
-fn form_of(tree: &Tree, index: usize) -> usize {
-    let is_form = |&at: &usize| matches!(tree.nodes[at].role, Role::Form | Role::Document);
-    let form = tree.lineage(index).find(is_form);
-    form.or_else(|| tree.within(index, Role::Dialog))
-        .unwrap_or(0)
+/// The default buttons nearest to the focus that no other form or page owns.
+///
+/// Even disabled ones, which the text before a Return may enable.
+fn defaults(tree: &Tree, focus: usize) -> Vec<usize> {
+    let could_be_any = tree.quirks.hides_default && tree.within(focus, Role::Dialog).is_some();
+    let is_candidate = |&at: &usize| {
+        let node = &tree.nodes[at];
+        (node.has(Flags::DEFAULT) || (could_be_any && node.role == Role::Button))
+            && tree.within(at, Role::Document) == tree.within(focus, Role::Document)
+            && tree
+                .within(at, Role::Form)
+                .is_none_or(|form| tree.descendants(form).contains(&focus))
+    };
+    let mut candidates = Vec::from_iter(tree.indices().filter(is_candidate));
+    let is_inside = |above: usize, at: &usize| tree.descendants(above).contains(at);
+    let nearest = tree
+        .lineage(focus)
+        .find(|&above| candidates.iter().any(|at| is_inside(above, at)));
+    candidates.retain(|at| could_be_any || nearest.is_some_and(|above| is_inside(above, at)));
+    candidates
 }
 
 fn is_shortcut_of(tree: &Tree, control: usize, binding: &str, chord: &Chord) -> bool {
     let node = &tree.nodes[control];
     let is_entry = node.role == Role::MenuItem;
+    let is_accelerator = || {
+        binding
+            .rsplit(';')
+            .take(1)
+            .flat_map(shortcut::parse)
+            .any(|it| it == *chord)
+    };
+    if edits(tree, chord) {
+        return is_accelerator();
+    }
     let letter = shortcut::mnemonic(chord);
     let inner = tree
         .inner_labels(control)
@@ -116,14 +146,7 @@ fn is_shortcut_of(tree: &Tree, control: usize, binding: &str, chord: &Chord) -> 
     is_initial
         || advertised.any(|own| match shortcut::mnemonic(&own) {
             // The mnemonics of a closed menu do nothing. Its accelerators do.
-            Some(_) if is_entry && !node.has(Flags::SHOWING) => {
-                own == *chord
-                    && binding
-                        .rsplit(';')
-                        .take(1)
-                        .flat_map(shortcut::parse)
-                        .any(|it| it == own)
-            }
+            Some(_) if is_entry && !node.has(Flags::SHOWING) => is_accelerator(),
             Some(own) => letter == Some(own),
             None => own == *chord,
         })

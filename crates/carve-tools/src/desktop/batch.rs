@@ -11,10 +11,11 @@ use super::list::ListWindows;
 use super::observe::Observe;
 use super::wait::Wait;
 use super::{DESKTOP_PREFIX, audit};
+use crate::arguments::parse;
 use crate::reply::{Render, TEXT_LIMIT, cut};
 use crate::tool::Request;
 use crate::toolbox::Context;
-use crate::{Effect, Failure, Route, arguments};
+use crate::{Effect, Failure, Route};
 
 const MOST_STEPS: usize = 200;
 
@@ -101,9 +102,9 @@ impl Step {
             "scroll" => input::<Scroll>(kwargs, switches),
             "drag" => input::<Drag>(kwargs, switches),
             "set_value" => input::<SetValue>(kwargs, switches),
-            "list_windows" => look::<ListWindows>(kwargs),
-            "observe" => look::<Observe>(kwargs),
-            "wait" => look::<Wait>(kwargs),
+            "list_windows" => parse::<ListWindows>(kwargs.into()).map(look),
+            "observe" => parse::<Observe>(kwargs.into()).map(look),
+            "wait" => parse::<Wait>(kwargs.into()).map(|it| look(it.into_step())),
             _ => Err(Failure::invalid(
                 "tool",
                 "A step is any desktop tool but desktop_capture and desktop_batch.",
@@ -123,18 +124,15 @@ fn input<R: Operates + 'static>(
     kwargs
         .entry("unsafe_ok")
         .or_insert(switches.unsafe_ok.into());
-    let request = arguments::parse::<R>(kwargs.into())?;
+    let request = parse::<R>(kwargs.into())?;
     request.input()?;
     Ok(Box::new(move |context, follows_input| {
         audit::send(&request, context, std::mem::replace(follows_input, true)).map(both_renderings)
     }))
 }
 
-fn look<R: Request + 'static>(kwargs: Map<String, Value>) -> Result<Ready, Failure> {
-    let request = arguments::parse::<R>(kwargs.into())?;
-    Ok(Box::new(move |context, _| {
-        request.run(context).map(both_renderings)
-    }))
+fn look(request: impl Request + 'static) -> Ready {
+    Box::new(move |context, _| request.run(context).map(both_renderings))
 }
 
 fn both_renderings(reply: impl Render) -> (Value, String) {

@@ -24,6 +24,8 @@ pub(super) struct Wait {
     gone: bool,
     /// 5000 by default
     timeout_ms: Option<u64>,
+    #[serde(skip)]
+    is_step: bool,
 }
 
 /// What matched.
@@ -34,6 +36,15 @@ pub(super) struct Waited {
     elements: Vec<Element>,
     #[serde(skip)]
     text: String,
+}
+
+impl Wait {
+    pub fn into_step(self) -> Self {
+        Self {
+            is_step: true,
+            ..self
+        }
+    }
 }
 
 impl Request for Wait {
@@ -58,6 +69,7 @@ impl Request for Wait {
             query: self.query,
             gone: self.gone,
             timeout: Duration::from_millis(timeout),
+            is_step: self.is_step,
         };
         let mut waited = Waited {
             success: true,

@@ -1,4 +1,4 @@
-"""A GTK 3 window that prints what it receives. Arguments: a title, then `table` for a long one."""
+"""A GTK 3 window that prints what it gets. Arguments: a title, then `table`, `traps` or `above`."""
 
 import sys
 import time
@@ -111,9 +111,29 @@ def table(window: Gtk.Window) -> None:
     window.add(scrolled(view, 400))
 
 
+def traps(window: Gtk.Window) -> None:
+    keys, menu, bar = Gtk.AccelGroup(), Gtk.Menu(), Gtk.MenuBar()
+    window.add_accel_group(keys)
+    for chord in ["<Control>semicolon", "numbersign", "<Control>a"]:
+        item = Gtk.MenuItem(label=f"Remove by {chord}")
+        key, held = Gtk.accelerator_parse(chord)
+        item.add_accelerator("activate", keys, key, held, Gtk.AccelFlags.VISIBLE)
+        item.connect("activate", lambda item: got(item.get_label()))
+        menu.add(item)
+    bar.add(Gtk.MenuItem(label="File", submenu=menu))
+    link = Gtk.Label(label='<a href="account">Delete account</a>', use_markup=True)
+    link.connect("activate-link", lambda *_: got("Link") or True)
+    code, delete = named(Gtk.Entry(), "Code"), button("Delete")
+    code.connect("changed", lambda _: len(code.get_text()) == 4 and delete.grab_focus())
+    box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+    for widget in [bar, entry("Name"), entry("Password", True), link, code, delete, button("Save")]:
+        box.add(widget)
+    window.add(box)
+
+
 def main() -> None:
     window = Gtk.Window(title=sys.argv[1], default_width=500)
-    (table if "table" in sys.argv else form)(window)
+    {"table": table, "traps": traps}.get(sys.argv[-1], form)(window)
     window.set_keep_above("above" in sys.argv)
     window.connect("destroy", Gtk.main_quit)
     window.show_all()

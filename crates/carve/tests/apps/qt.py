@@ -55,7 +55,7 @@ def form(window: widgets.QDialog) -> widgets.QWidget:
     volume = named(widgets.QSlider(Qt.Horizontal, maximum=100), "Volume")
     volume.valueChanged.connect(lambda value: got(f"Volume={value}"))
     size, size_label = widgets.QComboBox(), widgets.QLabel("Size")
-    size.addItems(["Small", "Large"])
+    size.addItems(["Small", *(f"Size {n}" for n in range(40)), "Large"])
     size.currentTextChanged.connect(lambda text: got(f"Size={text}"))
     size_label.setBuddy(size)
     labels = ["Save", "&Delete", "Send", "Ask", "Hang", "Vanish", "Locked"]

@@ -10,7 +10,7 @@ use self::atspi::{AtSpi, Subject};
 use self::x11::X11;
 use super::{Accessibility, Address, Adjustment, Hands, Platform, Scope, Screen};
 use crate::errors::{Error, Result};
-use crate::models::Window;
+use crate::models::{Point, Window};
 use crate::perception::{Handle, Tree};
 use crate::safety::Tripwire;
 
@@ -63,6 +63,10 @@ impl Accessibility for Linux {
 
     fn bindings(&self, nodes: &[&Handle]) -> Result<Vec<String>> {
         self.atspi.bindings(nodes)
+    }
+
+    fn node_at(&self, page: &Handle, point: Point) -> Result<Vec<Handle>> {
+        self.atspi.node_at(page, point)
     }
 
     fn range(&self, node: &Handle) -> Result<Option<[f64; 3]>> {

@@ -103,6 +103,17 @@ fn the_stop_command_ends_a_batch_of_drags_with_the_button_up() {
 }
 
 #[test]
+fn it_cuts_short_a_batch_that_is_waiting() {
+    let (mut stage, app) = Stage::of(Toolkit::Gtk3);
+    let click = json!({"tool": "click", "kwargs": stage.on(&app, "Save", json!({}))});
+    let wait = json!({"tool": "wait", "kwargs": {"query": "Never", "timeout_ms": 60_000}});
+    let batch = stage.send("batch", json!({"steps": [click, wait]}));
+    app.gets("Save");
+    stage.run("xdotool key Escape Escape");
+    assert_eq!(stage.answer(batch)["code"], STOPPED);
+}
+
+#[test]
 fn input_is_refused_where_the_switch_could_not_latch() {
     let (mut stage, app) = Stage::of(Toolkit::Gtk3);
     stage

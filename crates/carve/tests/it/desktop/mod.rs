@@ -12,3 +12,4 @@ mod programs;
 mod rules;
 mod stage;
 mod toolkits;
+mod traps;

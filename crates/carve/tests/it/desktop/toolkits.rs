@@ -44,7 +44,12 @@ fn controls_are_read_and_operated(toolkit: Toolkit) {
         shown.contains(&"Row 0".into()) && !shown.contains(&"Row 30".into()),
         "{shown:?}"
     );
-    assert!(!shown.iter().any(|it| it.starts_with("Gtk")), "{shown:?}");
+    assert!(
+        !shown
+            .iter()
+            .any(|it| it.starts_with("Gtk") || it == "Size 9"),
+        "{shown:?}"
+    );
 
     assert_eq!(stage.click(&app, "Save")["target"]["name"], "Save");
     app.gets("Save");

@@ -144,6 +144,17 @@ impl Caller {
         Object::of(&self.get(object, ACCESSIBLE, "Parent").await?)
     }
 
+    /// The object, its parent and its grandparent.
+    pub async fn with_parents(&self, object: Object) -> Vec<Object> {
+        let mut lineage = vec![object];
+        while lineage.len() < 3
+            && let Some(parent) = self.parent(&lineage[lineage.len() - 1]).await
+        {
+            lineage.push(parent);
+        }
+        lineage
+    }
+
     pub async fn children(&self, object: &Object) -> Option<Vec<Object>> {
         let children: Vec<Reference> = self.call(object, ACCESSIBLE, "GetChildren", &()).await?;
         Some(children.iter().filter_map(Object::of).collect())

@@ -15,7 +15,6 @@ const FILLERS: [char; 2] = ['\u{fffc}', '\u{feff}'];
 const SECRETS: &[&str] = &[
     "passw",
     "passphrase",
-    "secret",
     "kennwort",
     "mot de passe",
     "contraseña",
@@ -40,11 +39,26 @@ pub(super) async fn fill_in(caller: &Caller, toolkit: Toolkit, object: &Object, 
     // GTK 4 marks only its own password widget, and gives away the text of any other hidden entry.
     if toolkit == Toolkit::Gtk4 && node.role == Role::TextInput {
         let name = format!("{} {}", node.name, node.description).to_lowercase();
-        node.flags |= if SECRETS.iter().any(|it| name.contains(it)) {
+        node.flags |= if SECRETS.iter().any(|it| name.contains(it))
+            || name
+                .split(|it: char| !it.is_alphanumeric())
+                .any(|it| matches!(it, "pin" | "secret"))
+        {
             Flags::PASSWORD
         } else {
             Flags::empty()
         };
+    }
+    // A page may name a button one thing and show another on it.
+    if toolkit.is_browser() && node.role == Role::Button {
+        let shown: String = caller
+            .call(object, TEXT, "GetText", &(0, -1))
+            .await
+            .unwrap_or_default();
+        let shown = shown.replace(FILLERS, "");
+        if !node.name.contains(shown.trim()) {
+            node.description = format!("{shown} {}", node.description).trim().to_owned();
+        }
     }
     // In Firefox a run of text is no node, but belongs to the box or item around it.
     if toolkit == Toolkit::Firefox

@@ -30,14 +30,19 @@ use self::frames::Match;
 use self::vocabulary::States;
 use self::walk::Walk;
 use crate::errors::{Error, Result};
-use crate::models::Window;
-use crate::perception::{Handle, Node, Quirks, Role, Tree};
+use crate::models::{Point, Window};
+use crate::perception::{AX_DEPTH_CAP, Handle, Node, Quirks, Role, Tree};
 use crate::platform::{Adjustment, PATIENCE, Scope};
 
 /// How long an app that is probably not the window's has to say so.
 const STRANGER: Duration = Duration::from_millis(150);
 /// A browser sends a page's changes to its tree at most this often.
 const BROWSER_LAG: Duration = Duration::from_millis(200);
+
+/// How long a page has to say what is at a point.
+const HIT_TEST: Duration = Duration::from_millis(30);
+/// An `AtspiCoordType`.
+const SCREEN: u32 = 0;
 
 pub(super) struct AtSpi {
     session_bus: Option<String>,
@@ -165,6 +170,41 @@ impl AtSpi {
         })
     }
 
+    pub fn node_at(&self, page: &Handle, (across, down): Point) -> Result<Vec<Handle>> {
+        self.ask(page, async |caller, page| {
+            let extents = frames::extents(caller, Toolkit::Chromium, page).await?;
+            let point = (
+                (extents.x + extents.width * across) as i32,
+                (extents.y + extents.height * down) as i32,
+                SCREEN,
+            );
+            let deepest = async || {
+                let mut node = page.clone();
+                for _ in 0..AX_DEPTH_CAP {
+                    match caller
+                        .object(&node, COMPONENT, "GetAccessibleAtPoint", &point)
+                        .await
+                    {
+                        Some(inner) if inner != node => node = inner,
+                        _ => break,
+                    }
+                }
+                node
+            };
+            // Chromium first guesses from rectangles, and asks the page for the next time.
+            deepest().await;
+            Delay::new(HIT_TEST).await;
+            Some(Vec::from_iter(
+                caller
+                    .with_parents(deepest().await)
+                    .await
+                    .into_iter()
+                    .map(|it| it.0),
+            ))
+        })
+        .map(Option::unwrap_or_default)
+    }
+
     pub fn range(&self, node: &Handle) -> Result<Option<[f64; 3]>> {
         self.ask(node, async |caller, object| {
             let get = |name| caller.get::<f64>(object, VALUE, name);
@@ -186,6 +226,15 @@ impl AtSpi {
                 .unwrap_or(false),
             Adjustment::ScrollIntoView => caller
                 .call(object, COMPONENT, "ScrollTo", &ANYWHERE)
+                .await
+                .unwrap_or(false),
+            Adjustment::ScrollTo((x, y)) => caller
+                .call(
+                    object,
+                    COMPONENT,
+                    "ScrollToPoint",
+                    &(SCREEN, x as i32, y as i32),
+                )
                 .await
                 .unwrap_or(false),
             Adjustment::Value(number) => caller
@@ -249,18 +298,11 @@ async fn walk(
     scope: Scope<'_>,
 ) -> Tree {
     let frames = Vec::from_iter([&found.frame].into_iter().chain(&found.popups).cloned());
-    let mut wanted = Vec::new();
-    if let Scope::AllWith(row) = scope {
+    let wanted = match scope {
         // A cell may be one of several inside the table's own child.
-        wanted.push(Object(row.clone()));
-        while let Some(parent) = caller
-            .parent(&wanted[wanted.len() - 1])
-            .await
-            .filter(|_| wanted.len() < 3)
-        {
-            wanted.push(parent);
-        }
-    }
+        Scope::AllWith(row) => caller.with_parents(Object(row.clone())).await,
+        _ => Vec::new(),
+    };
     let bulk = Bulk::fetch(caller, toolkit, &frames, scope).await;
     let walk = Walk {
         caller,
@@ -281,13 +323,18 @@ async fn walk(
             padding: 34.0 * found.mapping.scale,
             hides_default: true,
             recycles_rows: true,
+            hides_passwords: true,
             ..Quirks::default()
         },
         Toolkit::Chromium | Toolkit::Firefox => Quirks {
             lag: BROWSER_LAG,
             ..Quirks::default()
         },
-        Toolkit::Atk | Toolkit::Qt => Quirks::default(),
+        Toolkit::Atk => Quirks {
+            has_eager_shortcuts: true,
+            ..Quirks::default()
+        },
+        Toolkit::Qt => Quirks::default(),
     };
     Tree::new(nodes, window, quirks, is_truncated)
 }

@@ -46,6 +46,7 @@ pub(super) mod number {
     pub const PAGE_TAB_LIST: u32 = 38;
     pub const PASSWORD_TEXT: u32 = 40;
     pub const VIEWPORT: u32 = 68;
+    pub const LANDMARK: u32 = 110;
 }
 
 pub(super) fn role(number: u32, states: States) -> Role {
@@ -103,8 +104,11 @@ pub(super) fn flags(number: u32, role: Role, states: States) -> Flags {
             Flags::FOCUSED,
             is(States::FOCUSED) && (role != Role::Tab || is(States::FOCUSABLE)),
         ),
-        // GTK 4 never says ENABLED.
-        (Flags::DISABLED, !is(States::SENSITIVE)),
+        // GTK 4 never says ENABLED, and Chromium says neither of a read-only field.
+        (
+            Flags::DISABLED,
+            !(is(States::SENSITIVE) || (is(States::READ_ONLY) && is(States::FOCUSABLE))),
+        ),
         (
             Flags::CHECKED,
             is(States::CHECKED) || (role == Role::Button && is(States::PRESSED)),

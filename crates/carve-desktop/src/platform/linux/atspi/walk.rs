@@ -9,7 +9,7 @@ use super::apps::Toolkit;
 use super::bulk::{Bulk, Facts};
 use super::bus::{ACCESSIBLE, COMPONENT, Caller, Object};
 use super::frames::{self, Mapping};
-use super::vocabulary::number::VIEWPORT;
+use super::vocabulary::number::{LANDMARK, VIEWPORT};
 use super::{States, details, rows, vocabulary};
 use crate::models::{Bounds, Window};
 use crate::perception::{AX_DEPTH_CAP, AX_NODE_CAP, Flags, Node, Role};
@@ -110,7 +110,17 @@ impl Walk<'_> {
         is_frame: bool,
     ) -> Option<(Node, Mapping, Vec<Object>)> {
         let facts = self.facts(object, above).await?;
-        let role = self.role(&facts, above, is_frame);
+        let mut role = self.role(&facts, above, is_frame);
+        // A form with a name is only a landmark to the bus.
+        if facts.role == LANDMARK
+            && self
+                .caller
+                .attribute(object, "xml-roles")
+                .await
+                .is_some_and(|it| it == "form" || it == "search")
+        {
+            role = Role::Form;
+        }
         let mut is_showing = self.may_show(facts.role, facts.states, above);
         let is_list = facts.states.contains(States::MANAGES_DESCENDANTS);
         let extents = match self.needs_place(&facts, role, is_showing) {
@@ -124,6 +134,16 @@ impl Walk<'_> {
                 mapping = mapping
                     .for_popover(extents, above.bounds, self.window)
                     .unwrap_or(mapping);
+            }
+            // A long list claims to show although its dropdown is closed.
+            (Toolkit::Qt, Some((extents, above)))
+                if (above.role, role) == (Role::Dropdown, Role::List) =>
+            {
+                is_showing = self
+                    .window
+                    .popups
+                    .iter()
+                    .any(|it| mapping.to_screen(extents).share_in(&it.frame) > 0.9);
             }
             (Toolkit::Chromium, Some((extents, _)))
                 if role == Role::Document && mapping.scale != 1.0 =>
@@ -272,6 +292,13 @@ impl Walk<'_> {
         if self.toolkit == Toolkit::Gtk4 {
             name = vocabulary::gtk4_name(facts.role, role, &name);
             flags |= above.map_or(Flags::empty(), |it| it.flags & Flags::DISABLED);
+        }
+        // GTK 3 marks a label's link as focused wherever the focus is.
+        if self.toolkit == Toolkit::Atk
+            && role == Role::Link
+            && above.is_some_and(|it| it.role == Role::Text && !it.flags.contains(Flags::FOCUSED))
+        {
+            flags -= Flags::FOCUSED;
         }
         if above.is_none() {
             name.clone_from(&self.window.info.title);
