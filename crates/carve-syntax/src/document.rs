@@ -222,6 +222,14 @@ impl Document {
         {
             node = child;
         }
+        // The outline leaves out a statement that stands under an `if` or a loop without braces.
+        if node.range().start < first && !node.language().governors.is_empty() {
+            let syntax = self.syntax();
+            let governed = syntax
+                .governed_at(first)
+                .and_then(|(it, _)| self.node_for(it));
+            return governed.or(Some(node));
+        }
         Some(node)
     }
 }

@@ -102,6 +102,11 @@ impl<'d> Node<'d> {
         self.own_entry().is_some_and(Entry::is_scope)
     }
 
+    /// Whether it only groups definitions under a name.
+    pub fn is_namespace(self) -> bool {
+        self.is_scope() && self.language().namespaces.contains(&self.kind())
+    }
+
     pub(crate) fn depth(self) -> usize {
         usize::from(self.entry().depth) + usize::from(self.part.is_some())
     }

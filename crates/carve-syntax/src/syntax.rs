@@ -260,6 +260,29 @@ impl Syntax {
         })
     }
 
+    /// The statement without braces that starts at `offset`, and the end of the header above it.
+    pub fn governed_at(&self, offset: usize) -> Option<(Node<'_>, Node<'_>)> {
+        let (layer, node) = self
+            .path_to(offset)
+            .find(|(_, it)| it.start_byte() == offset)?;
+        let rule = layer.rules.rule(node);
+        let is_block = node
+            .child(0)
+            .is_some_and(|it| matches!(it.kind(), "{" | ":"));
+        if !node.is_named()
+            || rule.comment
+            || rule.clause
+            || is_block
+            || !layer.language.governors.contains(&node.parent()?.kind())
+        {
+            return None;
+        }
+        let header = std::iter::successors(node.prev_sibling(), Node::prev_sibling)
+            .find(|it| !layer.rules.rule(*it).comment)?;
+        let last = header.children(&mut header.walk()).last().unwrap_or(header);
+        matches!(last.kind(), ")" | "else" | "do" | ":").then_some((node, header))
+    }
+
     /// The comment that holds the byte at `offset`.
     pub fn comment_at(&self, offset: usize) -> Option<Range<usize>> {
         let veil = self.layer_at(offset)?.veil_at(offset);

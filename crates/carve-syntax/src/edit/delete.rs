@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::body::Body;
 use super::plan::Plan;
-use super::spacing;
+use super::{governed, spacing};
 use crate::language::{Flow, Role, Separator};
 use crate::lines;
 use crate::node::Node;
@@ -151,6 +151,9 @@ fn own_lines(node: Node, body: Body, own: Range<usize>) -> Range<usize> {
 
 /// A clause, a part or the text of a file: anything that is not in a list of members.
 pub(super) fn plan_other(node: Node) -> Plan {
+    if let Some(plan) = governed::delete(node) {
+        return plan;
+    }
     let (text, own) = (node.document.text(), node.range());
     let (before, after) = (
         lines::skip_space_back(text, own.start),

@@ -6,6 +6,7 @@ mod delete;
 mod fit;
 mod fitted;
 mod frame;
+mod governed;
 mod indent;
 mod insert;
 mod layout;

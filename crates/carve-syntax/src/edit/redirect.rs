@@ -12,7 +12,7 @@
 
 use super::fitted::Fitted;
 use super::frame::Frame;
-use super::{Place, Side, fit};
+use super::{Place, Side, fit, governed};
 use crate::language::Role;
 use crate::limit::Limit;
 use crate::node::Node;
@@ -21,6 +21,9 @@ impl Place<'_> {
     /// Itself, or the type's `impl`, or the place after the type's other methods.
     pub(super) fn for_snippet(self, snippet: &str) -> Result<Self, Limit> {
         let Self { side, node } = self;
+        if let Some(node) = governed::label_of(node) {
+            return Ok(Self { side, node });
+        }
         let is_into_type = matches!(side, Side::Start | Side::End) && node.role() == Role::Class;
         let Some(((outer, _), name)) = node.membership().zip(node.name()).filter(|_| is_into_type)
         else {

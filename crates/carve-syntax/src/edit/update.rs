@@ -13,7 +13,7 @@ use super::fit::{self, Origin, Slot};
 use super::fitted::Fitted;
 use super::frame::Frame;
 use super::plan::{Plan, Written};
-use super::{EditError, leads};
+use super::{EditError, governed, leads};
 use crate::language::Role;
 use crate::limit::Limit;
 use crate::lines;
@@ -55,6 +55,9 @@ pub(super) fn plan(node: Node, snippet: &str) -> Result<Plan, EditError> {
         return Ok(plan);
     }
     let Some((body, position)) = node.membership() else {
+        if let Some(plan) = governed::update(node, &fitted.text)? {
+            return Ok(plan);
+        }
         let hides_code = fitted.ends_in_line_comment() && !lines::ends_line(text, node.range().end);
         let new = if hides_code {
             format!("{}\n{}", fitted.text, slot.indent)

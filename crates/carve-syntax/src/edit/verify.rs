@@ -6,7 +6,7 @@ use super::plan::Written;
 use super::{EditError, Edited, Outcome, Refusal};
 use crate::check::{Difference, Problem};
 use crate::document::Document;
-use crate::language::{Flow, Role};
+use crate::language::{Flow, Interior, Role};
 use crate::lines;
 use crate::node::Node;
 use crate::splice::{Bias, Mapping, Splice};
@@ -198,6 +198,7 @@ pub(super) fn finish(
 ) -> Result<Edited, Refusal> {
     if document.text() != original.text() {
         refuse_new_errors(original, &document, landed, history)?;
+        refuse_unpaired(original, &document, landed)?;
         refuse_merges(original, &document, landed)?;
     }
     let mut outcomes = vec![Outcome::default(); edits];
@@ -270,6 +271,51 @@ fn refuse_new_errors(
         Vec::new()
     };
     refuse(nearest.edit, if alone.is_empty() { &added } else { &alone })
+}
+
+/// An `#if` that cuts across a definition confuses a grammar, and that old error would hide the
+/// loss of its `#endif`.
+fn refuse_unpaired(
+    original: &Document,
+    document: &Document,
+    landed: &[Landed],
+) -> Result<(), Refusal> {
+    match unpaired_directive(document).filter(|_| unpaired_directive(original).is_none()) {
+        Some(problem) => Err(Refusal {
+            edit: landed.first().map_or(0, |it| it.edit),
+            error: EditError::Syntax(document.report(&[problem])),
+        }),
+        None => Ok(()),
+    }
+}
+
+fn unpaired_directive(document: &Document) -> Option<Problem> {
+    let (text, language) = (document.text(), document.language());
+    if !language.is_directive("#if") {
+        return None;
+    }
+    let (syntax, mut open) = (document.syntax(), Vec::new());
+    for at in memchr::memchr_iter(b'#', text.as_bytes()).filter(|&at| lines::starts_line(text, at))
+    {
+        let line = at..lines::line_end(text, at);
+        let mut words = text[at + 1..line.end]
+            .trim_start()
+            .split(|c: char| !c.is_alphanumeric());
+        let is_code = || {
+            let above = lines::line_start(text, at).checked_sub(1);
+            above.is_none_or(|it| syntax.interior_after(text, it) == Interior::Code)
+                && syntax.comment_at(at).is_none()
+        };
+        match words.next() {
+            Some("if" | "ifdef" | "ifndef") if is_code() => open.push(line),
+            Some("endif") if is_code() && open.pop().is_none() => {
+                return Some(Problem::new(line, "this has no `#if`"));
+            }
+            _ => {}
+        }
+    }
+    open.pop()
+        .map(|line| Problem::new(line, "this lacks its `#endif`"))
 }
 
 fn refuse_merges(

@@ -61,7 +61,7 @@ impl Document {
     }
 
     /// The node that stands for a node of the grammar.
-    pub(super) fn node_for(&self, found: tree_sitter::Node) -> Option<Node<'_>> {
+    pub(crate) fn node_for(&self, found: tree_sitter::Node) -> Option<Node<'_>> {
         let is_it = |part: &Node| part.range() == self.trimmed(found);
         self.listed_as(found)
             .or_else(|| self.parts(found.kind()).into_iter().find(is_it))

@@ -17,6 +17,7 @@ pub(super) static LANGUAGE: Language = Language {
     claims: |path, text| path.ends_with(".h") && reads_as_cpp(text),
     grammar: Some(&GRAMMAR),
     definitions: joined!(DEFINITIONS, C.definitions),
+    namespaces: &["namespace_definition"],
     wrappers: joined!(&["template_declaration", "friend_declaration"], C.wrappers),
     before_decorators: &["template_declaration"],
     clauses: joined!(&["catch_clause"], C.clauses),

@@ -132,6 +132,8 @@ pub(super) static LANGUAGE: Language = Language {
             ..Container::declarators(&["variable_declaration"])
         },
     ],
+    namespaces: &["namespace_declaration", "file_scoped_namespace_declaration"],
+    governors: table::C_GOVERNORS,
     wrappers: &["global_statement"],
     clauses: &["catch_clause", "finally_clause"],
     conditionals: &["if_statement"],
@@ -150,6 +152,12 @@ pub(super) static LANGUAGE: Language = Language {
         "preproc_pragma",
         "preproc_nullable",
     ],
+    veils: |text| {
+        Veil::over_conditional_attributes(text, |line| {
+            let is_global = line.starts_with("[assembly:") || line.starts_with("[module:");
+            line.starts_with('[') && line.ends_with(']') && !is_global
+        })
+    },
     directives: &["#if", "#el", "#endif", "#pragma", "#nullable"],
     comments: &["comment", "documentation_comment", "shebang_directive"],
     comment_mark: Some(b'/'),

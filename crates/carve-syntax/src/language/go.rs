@@ -111,6 +111,7 @@ pub(super) static LANGUAGE: Language = Language {
             ..Container::list(&["literal_value"], Role::Element)
         },
     ],
+    governors: &["labeled_statement"],
     wrappers: &["const_declaration", "type_declaration", "var_declaration"],
     transparent: &["statement_list"],
     conditionals: &["if_statement"],

@@ -84,6 +84,7 @@ pub(super) static LANGUAGE: Language = Language {
     transparent: &["enum_body_declarations"],
     clauses: &["catch_clause", "finally_clause"],
     conditionals: &["if_statement"],
+    governors: table::C_GOVERNORS,
     functions: &[
         "method_declaration",
         "constructor_declaration",

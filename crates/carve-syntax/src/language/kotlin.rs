@@ -74,6 +74,7 @@ pub(super) static LANGUAGE: Language = Language {
     transparent: &["statements", "import_list"],
     clauses: &["catch_block", "finally_block"],
     conditionals: &["if_expression"],
+    governors: table::C_GOVERNORS,
     functions: &[
         "function_declaration",
         "secondary_constructor",

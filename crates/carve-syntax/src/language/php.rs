@@ -72,6 +72,8 @@ pub(super) static LANGUAGE: Language = Language {
             ..Container::declarators(&["property_declaration", "const_declaration"])
         },
     ],
+    namespaces: &["namespace_definition"],
+    governors: table::C_GOVERNORS,
     wrappers: &[
         "property_declaration",
         "const_declaration",

@@ -82,7 +82,17 @@ pub(super) static LANGUAGE: Language = Language {
     containers: &[
         Container {
             kinds: &["program"],
-            until: &["uninterpreted"],
+            // The grammar has no node for the `__END__` before the data.
+            until_at: Some(|node| {
+                let data = child_of_kind(node, "uninterpreted")?;
+                let column = data.start_position().column;
+                let marker = if column == 0 {
+                    "__END__\n".len()
+                } else {
+                    column
+                };
+                data.start_byte().checked_sub(marker)
+            }),
             separator: Separator::Semicolon,
             ..Container::WHOLE
         },
@@ -131,6 +141,7 @@ pub(super) static LANGUAGE: Language = Language {
     },
     transparent: &["body_statement", "block_body", "then", "do"],
     clauses: &["elsif", "else", "rescue", "ensure"],
+    namespaces: &["module"],
     functions: &["method", "singleton_method", "do_block", "block", "lambda"],
     comment_mark: Some(b'#'),
     identifiers: &[
@@ -157,7 +168,11 @@ pub(super) static LANGUAGE: Language = Language {
     interior: |node, text| {
         let is_block_comment =
             node.kind() == "comment" && text_of(node, text).starts_with("=begin");
-        (is_block_comment || node.kind() == "uninterpreted").then_some(Interior::Verbatim)
+        // A word of `%w[…]` goes on past a `\` and a line break.
+        let is_data = node.kind() == "uninterpreted"
+            || matches!(node.kind(), "string_array" | "symbol_array")
+                && text_of(node, text).contains("\\\n");
+        (is_block_comment || is_data).then_some(Interior::Verbatim)
     },
     directives: &["=begin"],
     extent: |node, text| Some(node.start_byte()..end_of_heredocs(node, text)?),
@@ -254,6 +269,14 @@ fn check(node: Node, text: &str) -> Option<Problem> {
             !code_before(node).is_some_and(is_name)
                 && !has_parent(node, &["keyword_parameter", "alias"])
         }),
+        "comment"
+            if text_of(node, text).starts_with("=begin") && node.start_position().column > 0 =>
+        {
+            Some(Problem::new(
+                node.byte_range(),
+                "`=begin` must be at the very start of its line",
+            ))
+        }
         "heredoc_end" if node.byte_range().is_empty() => Some(Problem::new(
             node.parent()?.byte_range(),
             "this here-document is never closed",

@@ -74,6 +74,7 @@ pub(super) static LANGUAGE: Language = Language {
         },
     ],
     clauses: &["else_clause"],
+    namespaces: &["mod_item"],
     functions: &["function_item", "closure_expression"],
     decorators: &["attribute_item"],
     absorbed: &[";"],

@@ -113,6 +113,14 @@ pub(super) static LANGUAGE: Language = Language {
     decorators: &["attribute"],
     modifiers: &["modifiers"],
     outdented: &["directive"],
+    veils: |text| {
+        Veil::over_conditional_attributes(text, |line| {
+            let (name, arguments) = line.split_once('(').unwrap_or((line, ")"));
+            name.starts_with('@')
+                && !name.contains(' ')
+                && arguments.find(')') == arguments.len().checked_sub(1)
+        })
+    },
     directives: &["#if", "#el", "#endif"],
     comments: &["comment", "multiline_comment", "shebang_line"],
     free_comments: &["// MARK:"],

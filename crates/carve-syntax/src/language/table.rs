@@ -10,6 +10,24 @@ use crate::limit::Limit;
 
 pub(super) type Kinds = &'static [&'static str];
 
+/// The `governors` of the languages that took their statements from C.
+pub(super) const C_GOVERNORS: Kinds = &[
+    "if_statement",
+    "if_expression",
+    "else_clause",
+    "else_if_clause",
+    "while_statement",
+    "do_statement",
+    "for_statement",
+    "for_in_statement",
+    "for_range_loop",
+    "enhanced_for_statement",
+    "foreach_statement",
+    "using_statement",
+    "lock_statement",
+    "labeled_statement",
+];
+
 /// Everything that shared code knows about one language.
 pub struct Language {
     pub(crate) name: &'static str,
@@ -34,6 +52,10 @@ pub struct Language {
     pub(crate) clauses: Kinds,
     /// Kinds whose `else` is a bare token. It makes a clause of everything after it.
     pub(crate) conditionals: Kinds,
+    /// Kinds that hold one statement without braces, as in `if (done) return;`.
+    pub(crate) governors: Kinds,
+    /// Kinds that only group definitions under a name.
+    pub(crate) namespaces: Kinds,
     /// Kinds inside which a variable is local, and so has no name.
     pub(crate) functions: Kinds,
     /// They may stand inside their definition or right before it.
@@ -135,6 +157,8 @@ impl Language {
         transparent: &[],
         clauses: &[],
         conditionals: &[],
+        governors: &[],
+        namespaces: &[],
         functions: &[],
         decorators: &[],
         before_decorators: &[],

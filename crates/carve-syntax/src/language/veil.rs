@@ -31,6 +31,37 @@ impl Veil {
         }
     }
 
+    /// Each `#if` that holds only attributes, as a comment: it then goes with the member below.
+    #[cfg(any(feature = "csharp", feature = "swift"))]
+    pub fn over_conditional_attributes(text: &str, is_attribute: fn(&str) -> bool) -> Vec<Self> {
+        let block = |start: usize| {
+            let (mut end, mut has_attribute) = (crate::lines::line_end(text, start), false);
+            for line in text.get(end + 1..)?.split('\n') {
+                end += 1 + line.len();
+                match line.trim() {
+                    line if line.starts_with("#endif") => {
+                        return has_attribute.then_some(start..end);
+                    }
+                    line if is_attribute(line) => has_attribute = true,
+                    line if line.starts_with("#el") || line.starts_with("//") => {}
+                    _ => break,
+                }
+            }
+            None
+        };
+        let starts = memchr::memmem::find_iter(text.as_bytes(), "#if");
+        let blocks = starts
+            .filter(|&at| crate::lines::starts_line(text, at))
+            .filter_map(block);
+        let hides = Hidden::Comment;
+        blocks
+            .map(|range| Self {
+                hides,
+                ..Self::new(range, "")
+            })
+            .collect()
+    }
+
     pub fn draw(&self, text: &mut [u8]) {
         let shown = self.shown.bytes().chain(std::iter::repeat(b' '));
         let hidden = text[self.range.clone()].iter_mut();

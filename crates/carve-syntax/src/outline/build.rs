@@ -266,6 +266,7 @@ impl<'t> Builder<'t> {
         let close = after
             .first()
             .map_or(bounds.end, |it| it.node.start_byte())
+            .min(limit.unwrap_or(usize::MAX))
             .max(open);
         before
             .iter()

@@ -339,3 +339,59 @@ fn what_a_grammar_cannot_read_elsewhere_blocks_nothing_and_hides_nothing() {
         }
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn typescript_that_the_grammar_misreads_keeps_its_spans() {
+    for path in ["a.ts", "a.tsx", "a.d.ts"] {
+        check(&[
+            (path, "interface A {\n  a: string\n  <T>(x: T): T\n}\nlet b\n", Delete("A"), "let b\n"),
+            (path, "interface A {\n  a: string\n  <T>(x: T): T\n}\n", Delete(":3"), "interface A {\n  a: string\n}\n"),
+            (path, "interface A {\n  a: 1\n  abstract: 2\n}\n", Delete("A::abstract"), "interface A {\n  a: 1\n}\n"),
+            (path, "let a: import(\"a\").B<C>[]\nlet b\n", Delete("a"), "let b\n"),
+            (path, "export type * from \"a\"\ninterface A<in out T> {}\nlet b\n", Delete(":1"), "interface A<in out T> {}\nlet b\n"),
+        ]);
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_line_finds_a_statement_without_braces_and_it_stays_governed() {
+    let c = "void f() {\n  if (x)\n    g();\n  h();\n}\n";
+    let go = "func f() {\nL:\n\tfor {\n\t\tg()\n\t}\n}\n";
+    check(&[
+        ("a.c", c, Update(":3", "a();"), "void f() {\n  if (x)\n    a();\n  h();\n}\n"),
+        ("a.cpp", c, Update(":3", "a();\nb();"), "void f() {\n  if (x) {\n    a();\n    b();\n  }\n  h();\n}\n"),
+        ("a.cs", c, Delete(":3"), "void f() {\n  if (x) {}\n  h();\n}\n"),
+        ("a.ts", "if (x)\n  g()\nelse\n  h()\n", Update(":2", "if (y) a()"), "if (x) {\n  if (y) a()\n}\nelse\n  h()\n"),
+        ("a.kt", "fun f() {\n  if (x)\n    g()\n  else\n    h()\n}\n", Update(":5", "a()"), "fun f() {\n  if (x)\n    g()\n  else\n    a()\n}\n"),
+        ("a.php", "<?php\nwhile ($x)\n  g();\nh();\n", Delete(":3"), "<?php\nwhile ($x) {}\nh();\n"),
+        ("a.go", go, Update(":3", "for x {\n}"), "func f() {\nL:\n\tfor x {\n\t}\n}\n"),
+        ("a.go", go, End(":3", "h()"), "func f() {\nL:\n\tfor {\n\t\tg()\n\t\th()\n\t}\n}\n"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn ruby_markers_stay_where_they_work() {
+    check(&[("a.rb", "a\n__END__\ndata\n", End("", "b"), "a\nb\n__END__\ndata\n")]);
+    check(&[("a.rb", "def f\n  a\nend\n", End("f", "%w[b\\\nc]"), "def f\n  a\n  %w[b\\\nc]\nend\n")]);
+    check_refused(|error| matches!(error, EditError::Syntax(_)), &[
+        ("a.rb", "class A\n  def f; end\nend\n", End("A", "=begin\nx\n=end\ndef g; end")),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_if_never_loses_its_endif() {
+    let text = "class A {\n#if X\n  [B]\n#endif\n  void F() {}\n  int G() => 1;\n}\n";
+    check_refused(|error| matches!(error, EditError::Syntax(_)), &[("a.cs", text, Replace("", "#endif", ""))]);
+    check(&[
+        ("a.cs", text, Delete("A::F"), "class A {\n  int G() => 1;\n}\n"),
+        ("a.cs", text, Update("A::F", "void F() {\n  a();\n}"), &text.replace("{}", "{\n    a();\n  }")),
+        ("a.swift", "class A {\n  #if X\n  @objc\n  #endif\n  func f() {}\n  func g() {}\n}\n", Delete("A::f"), "class A {\n  func g() {}\n}\n"),
+        ("a.cs", text, Update("A::G", "int G() => 2;"), &text.replace("=> 1", "=> 2")),
+        ("a.cs", "class A {\n  int a;\n}\n", Update("A::a", "string a = @\"\n#if\n\";"), "class A {\n  string a = @\"\n#if\n\";\n}\n"),
+        ("a.c", "int a;\n", End("", "/*\n#if X\n*/\nint b;"), "int a;\n/*\n#if X\n*/\nint b;\n"),
+    ]);
+}

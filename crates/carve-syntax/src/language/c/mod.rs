@@ -91,6 +91,7 @@ pub(super) const C: Language = Language {
             ..Container::WHOLE
         },
     ],
+    governors: table::C_GOVERNORS,
     wrappers: &["linkage_specification"],
     clauses: &[
         "else_clause",

@@ -103,6 +103,7 @@ pub(super) const JAVASCRIPT: Language = Language {
             )
         },
     ],
+    governors: table::C_GOVERNORS,
     wrappers: &[
         "export_statement",
         "lexical_declaration",
