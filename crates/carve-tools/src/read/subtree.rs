@@ -85,6 +85,7 @@ impl Request for Subtree {
             (_, Some(located)) => self.add_node(
                 located.node(),
                 0,
+                self.depth,
                 self.lists_statements(located.node()),
                 &mut rows,
             ),
@@ -109,7 +110,15 @@ impl Subtree {
         self.include_statements || !lists_definitions
     }
 
-    fn add_node(&self, node: Node, depth: usize, statements: bool, rows: &mut Vec<Row>) {
+    /// Lists `levels` more below `node`. A namespace inside it is no level.
+    fn add_node(
+        &self,
+        node: Node,
+        depth: usize,
+        levels: usize,
+        statements: bool,
+        rows: &mut Vec<Row>,
+    ) {
         let (segment, signature) = (node.segment(), node.signature());
         // The next row shows where a function ends, and an outline has many.
         let lines = if node.role() == Role::Function && depth > 0 {
@@ -134,15 +143,16 @@ impl Subtree {
                 children: Vec::new(),
             },
         ));
-        if depth < self.depth {
+        if levels > 0 {
             let children: Vec<_> = if statements {
                 node.children().collect()
             } else {
                 node.members().filter(|it| it.is_scope()).collect()
             };
-            children
-                .into_iter()
-                .for_each(|child| self.add_node(child, depth + 1, statements, rows));
+            for child in children {
+                let levels = levels - usize::from(!child.is_namespace());
+                self.add_node(child, depth + 1, levels, statements, rows);
+            }
         }
     }
 
@@ -175,6 +185,7 @@ impl Subtree {
                 self.add_node(
                     document.root(),
                     depth_of(path),
+                    self.depth.saturating_sub(depth_of(path)),
                     self.include_statements,
                     &mut rows,
                 );

@@ -312,3 +312,25 @@ fn a_bad_argument_is_named() {
     }
     tools.refused("search", json!({"scope": "nowhere"}), "not_found");
 }
+
+#[test]
+fn a_namespace_is_no_level_of_an_outline() {
+    #[rustfmt::skip]
+    let files = [
+        ("a.cs", "namespace A.B;\nclass Jar {\n  void fill() {}\n}\n"),
+        ("a.cpp", "namespace a {\nnamespace b {\nclass Jar {\n  void fill() {}\n};\n}\n}\n"),
+        ("a.rb", "module A\n  class Jar\n    def fill; end\n  end\nend\n"),
+        ("a.php", "<?php\nnamespace A {\nclass Jar {\n  function fill() {}\n}\n}\n"),
+        ("a.ts", "namespace A {\n  class Jar {\n    fill() {}\n  }\n}\n"),
+        ("a.rs", "mod a {\n  impl Jar {\n    fn fill() {}\n  }\n}\n"),
+    ];
+    let project = Project::new(&files);
+    let tools = project.tools();
+    for (path, _) in files {
+        let whole = tools.ok("subtree", json!({"node_id": path})).to_string();
+        assert!(whole.contains("Jar::fill"), "{whole}");
+        let top = tools.ok("subtree", json!({"node_id": path, "depth": 1}));
+        let top = top.to_string();
+        assert!(top.contains("Jar") && !top.contains("fill"), "{top}");
+    }
+}
