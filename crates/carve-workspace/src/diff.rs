@@ -43,9 +43,7 @@ pub(crate) fn of(ops: &[Op], limit: usize) -> String {
 /// How many bytes two texts share at their start, and then at their end.
 pub(crate) fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
     const BLOCK: usize = 256;
-    let blocks = old
-        .chunks_exact(BLOCK)
-        .zip(new.chunks_exact(BLOCK))
+    let blocks = std::iter::zip(old.as_chunks::<BLOCK>().0, new.as_chunks::<BLOCK>().0)
         .take_while(|(a, b)| a == b)
         .count()
         * BLOCK;

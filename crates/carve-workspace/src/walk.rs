@@ -90,7 +90,11 @@ impl View<'_> {
                 .collect());
         }
         let is_whole = folder.is_root() && depth.is_none();
-        let walk = || Some(self.walk_all(folder, depth)).filter(|_| !self.task.is_cancelled());
+        let walk = || {
+            // Asked afterwards, since a walk that was cut short is not whole.
+            let entries = self.walk_all(folder, depth);
+            (!self.task.is_cancelled()).then_some(entries)
+        };
         match workspace.listing.as_ref().filter(|_| is_whole) {
             Some(listing) => listing
                 .entries(&workspace.root, walk)

@@ -109,8 +109,7 @@ impl Pattern {
                 kind_id,
             } => {
                 let kind = grammar.0.node_kind_for_id(*kind_id)?;
-                Some((text.clone(), kind.ends_with("identifier")))
-                    .filter(|_| !kind.contains("comment"))
+                (!kind.contains("comment")).then(|| (text.clone(), kind.ends_with("identifier")))
             }
             _ => None,
         };

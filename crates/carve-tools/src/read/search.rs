@@ -224,7 +224,7 @@ impl Filter<'_> {
             Role::Section | Role::Variable => 2,
             _ => 3,
         };
-        let line = Some(node.lines().0).filter(|_| node.role() != Role::File);
+        let line = (node.role() != Role::File).then(|| node.lines().0);
         Some(Match {
             rank: (fit?, importance),
             node_id: node.id(),

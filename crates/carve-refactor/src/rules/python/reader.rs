@@ -162,11 +162,13 @@ impl<'a> Visitor<'a> for Reader<'_> {
         let name = match pattern {
             ast::Pattern::MatchAs(it) => it.name.as_ref(),
             ast::Pattern::MatchStar(it) => it.name.as_ref(),
-            ast::Pattern::MatchMapping(it) => it.rest.as_ref(),
+            ast::Pattern::MatchMapping(it) => it.rest(),
             ast::Pattern::MatchClass(it) => {
                 let class = self.value(&it.cls);
-                for keyword in &it.arguments.keywords {
-                    (self.out).member(class, &keyword.attr, span(&keyword.attr), Space::VALUE);
+                for item in &it.arguments.items {
+                    if let ast::PatternOrKeyword::Keyword(keyword) = item {
+                        (self.out).member(class, &keyword.attr, span(&keyword.attr), Space::VALUE);
+                    }
                 }
                 return self.visit_pattern_arguments(&it.arguments);
             }

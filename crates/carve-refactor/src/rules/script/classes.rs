@@ -111,7 +111,7 @@ impl Reader {
                 plain => span(plain),
             };
             (self.out).bind(
-                &member.id.static_name(),
+                member.id.static_name().as_str().unwrap_or_default(),
                 at,
                 BOTH,
                 Meaning::Declared(ExprId::FOREIGN),

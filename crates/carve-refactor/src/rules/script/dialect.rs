@@ -4,7 +4,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::{self, Expression as Js, ImportOrExportKind as Kind, Statement as Theirs};
 
 use super::expressions::{is_module_exports, member_name};
-use super::reader::{parse, span};
+use super::reader::{has_module_syntax, parse, span};
 use crate::facts::{Expr, Span};
 use crate::paths;
 use crate::project::Project;
@@ -78,7 +78,7 @@ fn required<'a>(declaration: &'a ast::VariableDeclaration) -> Option<(&'a str, V
     let part = |it: &ast::BindingProperty| match &it.value {
         ast::BindingPattern::BindingIdentifier(id) => Some(named(
             span(it),
-            &it.key.static_name()?,
+            it.key.static_name()?.as_str()?,
             &id.name,
             Kind::Value,
         )),
@@ -93,16 +93,21 @@ fn required<'a>(declaration: &'a ast::VariableDeclaration) -> Option<(&'a str, V
         }
         _ => return None,
     };
-    Some((call.common_js_require()?.value.as_str(), items))
+    Some((call.common_js_require()?.value.as_str()?, items))
 }
 
 /// `module.exports = { a, b: c }` or `exports.a = a`.
 fn assigned_exports(assignment: &ast::AssignmentExpression) -> Option<Vec<Item>> {
     let left = assignment.left.as_member_expression()?;
     let part = |it: &ast::ObjectPropertyKind| match it {
-        ast::ObjectPropertyKind::ObjectProperty(it) if let Js::Identifier(own) = &it.value => Some(
-            named(span(&**it), &own.name, &it.key.static_name()?, Kind::Value),
-        ),
+        ast::ObjectPropertyKind::ObjectProperty(it) if let Js::Identifier(own) = &it.value => {
+            Some(named(
+                span(&**it),
+                &own.name,
+                it.key.static_name()?.as_str()?,
+                Kind::Value,
+            ))
+        }
         _ => None,
     };
     match &assignment.right {
@@ -129,14 +134,14 @@ fn statement(theirs: &Theirs) -> Option<Statement> {
             let items = it.specifiers.iter().flatten().map(imported).collect();
             (
                 Verb::Import,
-                Some(it.source.value.as_str()),
+                Some(it.source.value.as_str()?),
                 it.import_kind,
                 items,
             )
         }
         Theirs::ExportFromDeclaration(it) => (
             Verb::Export,
-            Some(it.source.value.as_str()),
+            Some(it.source.value.as_str()?),
             it.export_kind,
             exported(&it.specifiers),
         ),
@@ -147,7 +152,7 @@ fn statement(theirs: &Theirs) -> Option<Statement> {
             let star = item(Span::default(), Taken::Star, "*", Kind::Value);
             (
                 Verb::Export,
-                Some(it.source.value.as_str()),
+                Some(it.source.value.as_str()?),
                 it.export_kind,
                 vec![star],
             )
@@ -198,7 +203,7 @@ impl Dialect for Script {
             .map_or(text.len(), |it| span(it).start as usize);
         let sample = statements.iter().find(|it| it.module.is_some());
         let sample = sample.map(|it| &text[it.span.range()]);
-        let is_common_js = !parsed.module_record.has_module_syntax
+        let is_common_js = !has_module_syntax(&parsed)
             && ["require(", "exports"].iter().any(|it| text.contains(it));
         Imports {
             system: if is_common_js {

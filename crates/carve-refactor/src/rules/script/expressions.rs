@@ -3,7 +3,7 @@
 use oxc_ast::ast::{self, Expression as Js};
 use oxc_ast_visit::{Visit, walk};
 
-use super::reader::{Reader, Signature, This, content, span};
+use super::reader::{Reader, Signature, This, content, span, text};
 use crate::facts::{Expr, ExprId, Form, Meaning, Name, ScopeId, ScopeKind, Space, Span, Traits};
 
 impl Reader {
@@ -118,7 +118,7 @@ impl Reader {
     /// The `name` of `object["name"]`.
     pub fn quoted_member(&mut self, object: ExprId, key: &ast::StringLiteral) -> ExprId {
         (self.out).with_form(Form::Listed, |out| {
-            out.member(object, &key.value, content(key), Space::VALUE)
+            out.member(object, text(key), content(key), Space::VALUE)
         })
     }
 
@@ -191,7 +191,7 @@ impl Reader {
         match key {
             ast::PropertyKey::StaticIdentifier(it) => Some((it.name.as_str().into(), span(key))),
             ast::PropertyKey::PrivateIdentifier(it) => Some((private(it), span(key))),
-            ast::PropertyKey::StringLiteral(it) => Some((it.value.as_str().into(), content(it))),
+            ast::PropertyKey::StringLiteral(it) => Some((text(it).into(), content(it))),
             computed => {
                 self.value(computed.to_expression());
                 None
@@ -212,6 +212,7 @@ impl Reader {
                 ast::ObjectPropertyKind::ObjectProperty(it) => {
                     self.property(it, scope, this, expected)
                 }
+                ast::ObjectPropertyKind::MethodProperty(it) => self.method(it, scope, this),
                 ast::ObjectPropertyKind::SpreadProperty(it) => {
                     let spread = self.value(&it.argument);
                     self.out.scope_mut(scope).bases.push(spread);
@@ -236,10 +237,9 @@ impl Reader {
             false => [Form::Plain; 2],
         };
         self.out.form = value_form;
-        let value = match (&property.value, property.kind) {
-            (Js::FunctionExpression(it), ast::PropertyKind::Init) => self.function(it, this),
-            (Js::FunctionExpression(it), _) => self.function_result(it, this),
-            (value, _) => self.expecting(value, expected),
+        let value = match &property.value {
+            Js::FunctionExpression(it) => self.function(it, this),
+            value => self.expecting(value, expected),
         };
         self.out.form = key_form;
         if let Some((name, at)) = key {
@@ -250,6 +250,21 @@ impl Reader {
             self.out.bind_in(scope, &name, at, Space::VALUE, meaning);
         }
         self.out.form = Form::Plain;
+    }
+
+    pub fn method(&mut self, method: &ast::ObjectMethodProperty, scope: ScopeId, this: This) {
+        let key = self.key(&method.key);
+        let value = match method.kind {
+            ast::ObjectMethodKind::Method => self.function(&method.value, this),
+            _ => self.function_result(&method.value, this),
+        };
+        let meaning = match scope == self.out.facts.exports {
+            true => Meaning::Declared(value),
+            false => Meaning::Assigned(value),
+        };
+        if let Some((name, at)) = key {
+            self.out.bind_in(scope, &name, at, Space::VALUE, meaning);
+        }
     }
 }
 

@@ -4,21 +4,18 @@ use oxc_ast::ast::{self, Expression as Js, ModuleDeclaration as Declaration};
 use oxc_ast_visit::Visit;
 
 use super::expressions::{is_module_exports, member_name};
-use super::reader::{BOTH, Reader, This, content, span};
+use super::reader::{BOTH, Reader, This, content, span, text};
 use crate::facts::{Expr, ExprId, Facts, Meaning, Space, Span, Traits};
 use crate::resolve::WHOLE_EXPORT;
 
 impl Reader {
     pub fn module(&mut self, source: &ast::StringLiteral) -> ExprId {
-        (self.out).note(content(source), Expr::Module(source.value.as_str().into()))
+        (self.out).note(content(source), Expr::Module(text(source).into()))
     }
 
     pub fn required(&mut self, source: &ast::StringLiteral) -> ExprId {
         self.out.facts.is_global = false;
-        (self.out).note(
-            content(source),
-            Expr::Required(source.value.as_str().into()),
-        )
+        (self.out).note(content(source), Expr::Required(text(source).into()))
     }
 
     pub fn own_exports(&mut self) -> ExprId {
@@ -177,6 +174,7 @@ impl Reader {
                     ast::ObjectPropertyKind::ObjectProperty(it) => {
                         self.property(it, exports, this, None)
                     }
+                    ast::ObjectPropertyKind::MethodProperty(it) => self.method(it, exports, this),
                     ast::ObjectPropertyKind::SpreadProperty(it) => {
                         let spread = self.value(&it.argument);
                         self.out.import_all(exports, spread);

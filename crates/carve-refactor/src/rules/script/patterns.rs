@@ -64,7 +64,8 @@ impl Reader {
             }
             Pattern::ArrayPattern(it) => {
                 let element = Meaning::Assigned(self.out.add(Expr::Element(whole)));
-                (it.elements.iter().flatten()).for_each(|it| self.pattern(it, scope, element));
+                (it.elements.iter().filter_map(|it| it.as_binding_pattern()))
+                    .for_each(|it| self.pattern(it, scope, element));
                 (it.rest.iter()).for_each(|it| self.pattern(&it.argument, scope, unknown));
             }
             Pattern::ObjectPattern(it) => {

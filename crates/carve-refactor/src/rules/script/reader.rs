@@ -24,6 +24,7 @@ pub(super) fn parse<'a>(
     let kind = kind.with_jsx(kind.is_jsx() || !kind.is_typescript());
     let options = ParseOptions {
         allow_return_outside_function: true,
+        build_module_record: true,
         ..ParseOptions::default()
     };
     Parser::new(allocator, text, kind)
@@ -31,15 +32,24 @@ pub(super) fn parse<'a>(
         .parse()
 }
 
+pub(super) fn has_module_syntax(parsed: &oxc_parser::ParserReturn) -> bool {
+    (parsed.module_record.as_ref()).is_some_and(|it| it.has_module_syntax)
+}
+
+/// Empty if it holds a lone surrogate, which no name or path does.
+pub(super) fn text<'a>(literal: &ast::StringLiteral<'a>) -> &'a str {
+    literal.value.as_str().unwrap_or_default()
+}
+
 pub(super) fn read(path: &WorkspacePath, text: &str) -> Option<Facts> {
     let allocator = Allocator::default();
     let parsed = parse(&allocator, path.as_str(), text);
-    if parsed.panicked {
+    if parsed.fatal_error {
         return None;
     }
     let mut out = Builder::new();
     out.facts.exports = out.new_scope(ScopeKind::Module, None);
-    out.facts.is_global = !parsed.module_record.has_module_syntax;
+    out.facts.is_global = !has_module_syntax(&parsed);
     let mut reader = Reader {
         out,
         frame: Frame {
