@@ -9,6 +9,7 @@ mod desktop;
 mod jobs;
 mod measure;
 mod mentions;
+mod packages;
 mod peers;
 mod process;
 mod python;
@@ -49,6 +50,13 @@ enum Part {
         #[arg(long, value_name = "BIN")]
         ast_grep: PathBuf,
     },
+    /// A cold outline of each folder, against ast-grep's
+    Packages {
+        /// The native ast-grep binary
+        #[arg(long, value_name = "BIN")]
+        ast_grep: PathBuf,
+        folders: Vec<PathBuf>,
+    },
     /// The desktop tools, against cua-driver, xa11y and pyatspi
     Desktop {
         /// A virtual environment that has all three
@@ -78,6 +86,9 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result {
     let (corpus, ast_grep) = match arguments.part {
         Part::Editor { corpus, ast_grep } => (Corpus::copy_of(&corpus)?, ast_grep),
+        Part::Packages { ast_grep, folders } => {
+            return packages::run(&arguments.carve, &ast_grep, &folders, arguments.runs);
+        }
         Part::Desktop { peers } => return desktop::run(&arguments.carve, &peers, arguments.runs),
     };
     let bench = Bench {
