@@ -193,9 +193,11 @@ impl Relocation<'_> {
             .any(|(_, it)| it.name == *name && !facts[it.scope].has_members())
             || top_level_uses(facts).any(|(it, _)| it == name);
         let range = root.span.start as usize..used.span.end as usize;
-        let is_dotted = text[range.clone()]
-            .chars()
-            .all(|c| crate::words::is_word(c) || c == '.' || c == '$');
+        // In `const { name: other } = old` the name comes first, so there is no such text.
+        let is_dotted = (text.get(range.clone())).is_some_and(|it| {
+            it.chars()
+                .all(|c| crate::words::is_word(c) || c == '.' || c == '$')
+        });
         if is_assigned || is_taken || !is_dotted || self.home(file, used.span) != file {
             return false;
         }

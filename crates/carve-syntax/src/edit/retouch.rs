@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{EditError, update};
-use crate::check::Difference;
+use crate::check::{Difference, SyntaxError};
 use crate::document::Document;
 use crate::id::Part;
 use crate::language::{Interior, Language};
@@ -20,6 +20,9 @@ pub struct Replacement {
 /// A document after replacements.
 pub struct Retouched {
     pub document: std::sync::Arc<Document>,
+    /// Those that the replacements brought. Further edits may mend them, as when a definition
+    /// leaves the file that now imports it.
+    pub errors: Vec<SyntaxError>,
     mapping: Mapping,
 }
 
@@ -39,7 +42,7 @@ impl Retouched {
 }
 
 impl Document {
-    /// Applies sorted, disjoint replacements, unless they bring a syntax error.
+    /// Applies sorted, disjoint replacements.
     pub fn retouch(&self, replacements: &[Replacement]) -> Result<Retouched, EditError> {
         let mut splices = Vec::new();
         for Replacement { range, text } in replacements {
@@ -54,16 +57,18 @@ impl Document {
         }
         let narrowed = Vec::from_iter(splices.iter().map(|it| it.narrowed(self.text())));
         let (document, mapping) = (self.spliced(&narrowed, None)?, Mapping::new(&splices));
-        let problems = document.problems();
+        let (problems, mut errors) = (document.problems(), Vec::new());
         if !problems.is_empty() {
             let follow = |at| mapping.offset(at, Bias::Right);
             let Difference { added, .. } = Difference::between(self, &document, problems, follow);
-            if !added.is_empty() {
-                return Err(EditError::Syntax(document.report(&added)));
-            }
+            errors = document.report(&added);
         }
         let document = document.into();
-        Ok(Retouched { document, mapping })
+        Ok(Retouched {
+            document,
+            errors,
+            mapping,
+        })
     }
 
     /// Fits a snippet to the place of `range`, as an update does.

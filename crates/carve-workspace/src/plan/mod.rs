@@ -143,7 +143,7 @@ impl View<'_> {
             faults.sort_by_key(|fault| fault.operation);
             return Err(faults);
         }
-        planner.finish_retouches();
+        planner.finish_retouches().map_err(|fault| vec![fault])?;
         let (operations, steps): (Vec<_>, _) = planner.steps.into_iter().unzip();
         let change = self.workspace.change(steps).map_err(|(step, error)| {
             vec![Fault {
@@ -410,7 +410,10 @@ impl<'o> Planner<'_, 'o> {
                 },
             }
         })?;
-        let before = (self.retouched.remove(&path)).map_or(before, |it| it.before);
+        let before = match self.retouched.remove(&path) {
+            Some(done) => done.check(&path, &edited.document).map(|()| done.before)?,
+            None => before,
+        };
         let is_changed = edited.document.source() != before.source();
         for (edit, outcome) in inside.iter().zip(edited.outcomes) {
             if matches!(edit.what, What::Tidy | What::Append(_)) {

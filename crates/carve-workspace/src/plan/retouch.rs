@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use carve_syntax::{Document, EditError, Replacement, Retouched};
+use carve_syntax::{Document, EditError, Replacement, Retouched, SyntaxError};
 
 use super::{Fault, Planner, What};
 use crate::change::{Revision, Step};
@@ -47,6 +47,32 @@ pub(super) struct Done {
     /// Each replacement's range, and its operation.
     ranges: Vec<(Range<usize>, usize)>,
     operation: usize,
+}
+
+impl Done {
+    /// Refuses the errors that the replacements brought, unless the edits after them mended those.
+    pub fn check(&self, path: &WorkspacePath, last: &Document) -> Result<(), Fault> {
+        let errors = &self.after.errors;
+        let is_old = |error: &SyntaxError| {
+            self.before
+                .syntax_errors()
+                .iter()
+                .any(|it| it.message == error.message)
+        };
+        let is_mended = || {
+            !std::ptr::eq(last, &*self.after.document) && {
+                let left = last.syntax_errors();
+                left.len() <= self.before.syntax_errors().len() && left.iter().all(is_old)
+            }
+        };
+        if errors.is_empty() || is_mended() {
+            return Ok(());
+        }
+        Err(Fault {
+            operation: self.operation,
+            error: refusal(path, EditError::Syntax(errors.clone())),
+        })
+    }
 }
 
 fn refusal(path: &WorkspacePath, cause: EditError) -> Error {
@@ -136,9 +162,13 @@ impl<'o> Planner<'_, 'o> {
         if done.before.source() != at.document.source() {
             return Err(changed(&at.path));
         }
-        let other = done.operation;
-        let node = (done.after.follow(at.node()))
-            .ok_or_else(|| refusal(&at.path, EditError::Overlap { other }))?;
+        let cause = || match &done.after.errors[..] {
+            [] => EditError::Overlap {
+                other: done.operation,
+            },
+            errors => EditError::Syntax(errors.to_vec()),
+        };
+        let node = (done.after.follow(at.node())).ok_or_else(|| refusal(&at.path, cause()))?;
         Ok(Located::file(&at.path, &done.after.document).with(node))
     }
 
@@ -177,8 +207,9 @@ impl<'o> Planner<'_, 'o> {
     }
 
     /// Adds steps for the retouched files that no other edit has taken in.
-    pub(super) fn finish_retouches(&mut self) {
+    pub(super) fn finish_retouches(&mut self) -> Result<(), Fault> {
         for (path, done) in std::mem::take(&mut self.retouched) {
+            done.check(&path, &done.after.document)?;
             let (before, after) = (done.before, done.after.document);
             let leaves = |step: &Step| step.removes().is_some_and(|it| it.holds(&path));
             let step = self.steps.iter_mut().find(|(_, step)| leaves(step));
@@ -205,5 +236,6 @@ impl<'o> Planner<'_, 'o> {
                 )),
             }
         }
+        Ok(())
     }
 }

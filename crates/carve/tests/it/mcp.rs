@@ -36,7 +36,8 @@ fn lists_the_tools_for_models_in_few_bytes() {
         let hints = &listed["annotations"];
         assert_eq!(hints["readOnlyHint"], tool.effect == Effect::Reads);
         if tool.effect != Effect::Reads {
-            assert_eq!(hints["destructiveHint"], tool.effect == Effect::Destroys);
+            let destroys = matches!(tool.effect, Effect::Destroys | Effect::MayDestroy);
+            assert_eq!(hints["destructiveHint"], destroys);
         }
         assert!(listed.get("outputSchema").is_none());
     }

@@ -320,3 +320,32 @@ fn code_does_not_land_below_what_needs_it_to_load() {
     let call = json!({"node_id": "A", "dest_parent_id": "new.py", "position": "start"});
     check(&files, ("move", call), &[("old.py", "")], "new.py");
 }
+
+#[test]
+fn a_user_that_takes_a_module_apart_is_still_served() {
+    let main = "import * as old from \"./old.mjs\";\nconst { f: g } = old;\ng();\n";
+    check(
+        &[
+            ("old.mjs", "export function f() {}\n"),
+            ("new.mjs", ""),
+            ("main.mjs", main),
+        ],
+        to("old.mjs::f", "new.mjs"),
+        &[("main.mjs", main), ("new.mjs", "export function f() {}\n")],
+        "main.mjs",
+    );
+}
+
+#[test]
+fn a_script_imports_what_it_has_lost_and_still_uses() {
+    let old = "export const LIMIT = 3;\n\nconsole.log(LIMIT);\n";
+    check(
+        &[("old.mjs", old), ("new.mjs", "")],
+        to("old.mjs::LIMIT", "new.mjs"),
+        &[(
+            "old.mjs",
+            "import { LIMIT } from \"./new.mjs\";\n\nconsole.log(LIMIT);\n",
+        )],
+        "old.mjs",
+    );
+}
