@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use crate::errors::{Error, Result};
-use crate::input::{self, Input, InputError, Outcome};
+use crate::input::{self, Input, InputError, Outcome, Scene};
 use crate::models::{Bounds, DisplayId, PermissionSnapshot, Window, WindowFilter, WindowHandle};
 use crate::perception::{Ids, Look, Role, Tree, UiMap, quoted};
 use crate::picture::{Frame, Projection};
@@ -179,7 +179,21 @@ impl Desktop {
         input: &Input,
         cancelled: Cancelled,
     ) -> std::result::Result<Outcome, InputError> {
-        input::run(&self.begin(cancelled)?, input)
+        input::run(&self.begin(cancelled)?, input, None)
+    }
+
+    /// The same, with a picture of what it was about to do or was refused, if one could be had.
+    pub fn input_with_scene(
+        &self,
+        input: &Input,
+        cancelled: Cancelled,
+    ) -> (std::result::Result<Outcome, InputError>, Option<Scene>) {
+        let mut scene = None;
+        let outcome = self
+            .begin(cancelled)
+            .map_err(Into::into)
+            .and_then(|call| input::run(&call, input, Some(&mut scene)));
+        (outcome, scene)
     }
 
     /// Looks whenever something is drawn, until what is waited for is so.
@@ -317,7 +331,7 @@ impl Call<'_> {
         Ok(UiMap::of(&window.info, &tree, self.ids(), look, top))
     }
 
-    fn capture(&self, window: &Window) -> Result<Frame> {
+    pub fn capture(&self, window: &Window) -> Result<Frame> {
         if !window.info.on_screen {
             return Err(Error::window(
                 "The window is minimised or on another workspace. Focus it first.",

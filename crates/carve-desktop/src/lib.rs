@@ -52,7 +52,7 @@ pub use desktop::{Cancelled, Desktop, Found, Shot, Wait};
 pub use doctor::{Check, Verdict, diagnose};
 pub use errors::{CarDesktopError, Permission, Result};
 pub use input::{
-    Action, Changes, Direction, Input, InputError, Outcome, Spot, TEXT_LIMIT, WindowChange,
+    Action, Changes, Direction, Input, InputError, Outcome, Scene, Spot, TEXT_LIMIT, WindowChange,
 };
 pub use models::*;
 pub use perception::{
@@ -60,7 +60,7 @@ pub use perception::{
     populated_uimap,
 };
 pub use picture::Projection;
-pub use private::{PrivateDesktop, PrivateOptions};
+pub use private::{PrivateDesktop, PrivateOptions, Viewer};
 pub use safety::{
     DESTRUCTIVE_WORDS, KillSwitch, POST_EVENT_SETTLE, PerWindowRateLimiter, destructive_word_in,
 };

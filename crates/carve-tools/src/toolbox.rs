@@ -62,12 +62,19 @@ impl Toolbox {
                     .map(|(name, command)| Tool::custom(name, command)),
             );
         }
+        let desktop = desktop.map(Session::open).transpose()?;
+        let private = desktop.as_ref().and_then(|it| it.private.as_ref());
+        if let (Ok(workspace), Some(private)) = (&workspace, private) {
+            workspace
+                .writer(&Task::default())?
+                .announce_private_display(private.display())?;
+        }
         Ok(Self {
             workspace,
             custom,
             policy: setup.policy,
             export_anywhere,
-            desktop: desktop.map(Session::open).transpose()?,
+            desktop,
         })
     }
 

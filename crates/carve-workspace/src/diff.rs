@@ -14,6 +14,10 @@ const CONTEXT_LINES: usize = 1;
 
 /// It stops soon after `limit` bytes.
 pub(crate) fn of(ops: &[Op], limit: usize) -> String {
+    with_context(ops, limit, CONTEXT_LINES)
+}
+
+pub(crate) fn with_context(ops: &[Op], limit: usize, context: usize) -> String {
     let mut diff = String::new();
     for op in ops {
         if diff.len() > limit {
@@ -25,7 +29,7 @@ pub(crate) fn of(ops: &[Op], limit: usize) -> String {
                 path,
                 before,
                 after,
-            } => unified(path, before.as_ref(), after.as_ref()).unwrap_or_else(|| {
+            } => unified(path, before.as_ref(), after.as_ref(), context).unwrap_or_else(|| {
                 let verb = if op.makes() {
                     "created"
                 } else if op.removes() {
@@ -74,7 +78,12 @@ pub(crate) fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
 }
 
 /// `None` unless it is a file whose text differs.
-fn unified(path: &WorkspacePath, before: Option<&Thing>, after: Option<&Thing>) -> Option<String> {
+fn unified(
+    path: &WorkspacePath,
+    before: Option<&Thing>,
+    after: Option<&Thing>,
+    context: usize,
+) -> Option<String> {
     let side = |thing: Option<&Thing>, prefix| match thing {
         None => Some(("/dev/null".to_owned(), Source::new(""))),
         Some(thing) => Some((
@@ -95,13 +104,13 @@ fn unified(path: &WorkspacePath, before: Option<&Thing>, after: Option<&Thing>) 
         .enumerate()
         .rev()
         .filter(is_break)
-        .nth(CONTEXT_LINES)
+        .nth(context)
         .map_or(0, |(at, _)| at + 1);
     let spare = old.as_bytes()[old.len() - tail..]
         .iter()
         .enumerate()
         .filter(is_break)
-        .nth(CONTEXT_LINES)
+        .nth(context)
         .map_or(0, |(at, _)| tail - at - 1);
     let compare = |start: usize, spare: usize| {
         let (old_part, new_part) = (
@@ -123,7 +132,7 @@ fn unified(path: &WorkspacePath, before: Option<&Thing>, after: Option<&Thing>) 
     }
 
     let mut text = format!("--- {old_name}\n+++ {new_name}\n");
-    for hunk in diff.grouped_ops(CONTEXT_LINES) {
+    for hunk in diff.grouped_ops(context) {
         let (first, last) = (hunk.first()?, hunk.last()?);
         let range = |start: usize, end: usize| match end - start {
             1 => format!("{}", lines_above + start + 1),

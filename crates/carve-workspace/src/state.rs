@@ -17,6 +17,14 @@ pub(crate) fn key(path: &Path) -> String {
     )
 }
 
+/// Whether the process whose file this is still runs.
+fn is_held(path: &Path) -> bool {
+    matches!(
+        File::open(path).map(|file| file.try_lock_shared()),
+        Ok(Err(TryLockError::WouldBlock))
+    )
+}
+
 pub(crate) struct State {
     folder: Option<PathBuf>,
     /// A file that this process keeps locked while it runs, so that others can tell that it does.
@@ -99,13 +107,29 @@ impl State {
             .flatten()
         {
             let name = entry.file_name().to_string_lossy().into_owned();
-            match File::open(entry.path()).map(|file| file.try_lock()) {
+            match is_held(&entry.path()) {
                 _ if name == own => {}
-                Ok(Err(TryLockError::WouldBlock)) => others.push(name),
-                _ => drop(fs::remove_file(entry.path())),
+                true => others.push(name),
+                false => drop(fs::remove_file(entry.path())),
             }
         }
         Ok(others)
+    }
+
+    /// Writes in this process's file, for others to read while it runs. Only called under the lock.
+    pub fn announce(&self, note: &str) -> Result<()> {
+        let path = self.path("running")?.join(self.own_name()?);
+        fs::write(&path, note).map_err(Error::io(path.display()))
+    }
+
+    /// What a running process has announced, the latest if several have.
+    pub fn announcement(&self) -> Option<String> {
+        let entries = fs::read_dir(self.path("running").ok()?).ok()?.flatten();
+        let notes = entries.filter_map(|entry| {
+            let (about, path) = (entry.metadata().ok()?, entry.path());
+            (about.len() > 0 && is_held(&path)).then_some((about.modified().ok()?, path))
+        });
+        fs::read_to_string(notes.max()?.1).ok()
     }
 
     /// Exists while a change is under way, so that a call that only reads need not open the journal.

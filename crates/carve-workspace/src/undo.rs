@@ -35,8 +35,9 @@ impl History {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Direction {
+#[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
     Back,
     Forward,
 }
@@ -64,6 +65,31 @@ impl Writer<'_> {
 
     pub fn diff_of(&self, record: &Record, limit: usize) -> Result<String> {
         Ok(diff::of(&self.journal().ops(record.id)?, limit))
+    }
+
+    /// The same for a person, who wants more of the lines around it.
+    pub fn wide_diff_of(&self, id: i64, limit: usize) -> Result<String> {
+        Ok(diff::with_context(&self.journal().ops(id)?, limit, 3))
+    }
+
+    /// Differs after another [`Workspace`](crate::Workspace) has written to the journal.
+    pub fn revision(&self) -> Result<i64> {
+        self.journal().revision()
+    }
+
+    /// Undoes or redoes everything from the top of that stack down to the change `id`. This is for
+    /// a person, so it takes the changes of running servers too.
+    pub fn replay_through(&self, id: i64, direction: Direction, dry_run: bool) -> Result<Replay> {
+        let history = self.history()?;
+        let (stack, verb) = match direction {
+            Direction::Back => (history.undo, "undo"),
+            Direction::Forward => (history.redo, "redo"),
+        };
+        let last = stack
+            .iter()
+            .position(|it| it.id == id)
+            .ok_or(Error::NothingTo(verb))?;
+        self.replay_all(stack[last..].iter().rev(), direction, dry_run, 0)
     }
 
     /// Returns its place in the undo stack.

@@ -43,9 +43,19 @@ impl Workspace {
         }
         Ok(View::new(self, task))
     }
+
+    /// The display of a running server's private desktop.
+    pub fn private_display(&self) -> Option<String> {
+        self.state.announcement()
+    }
 }
 
 impl Writer<'_> {
+    /// Lets a person's review page find this process's private desktop.
+    pub fn announce_private_display(&self, display: &str) -> Result<()> {
+        self.view.workspace.state.announce(display)
+    }
+
     pub(crate) fn journal(&self) -> &Journal {
         self.journal
             .as_ref()

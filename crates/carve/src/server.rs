@@ -56,16 +56,25 @@ impl Server {
     /// Runs a call on a blocking thread. Dropping the future cancels the call's task.
     pub async fn call(self: &Arc<Self>, call: Call) -> Result<Rendered, Failure> {
         let mut abandoned = CancelOnDrop(Some(call.task.clone()));
+        let outcome = self.block_on_thread(|toolbox| call.run(toolbox)).await;
+        abandoned.0 = None;
+        outcome
+    }
+
+    /// The process does not exit while `work` runs.
+    pub async fn block_on_thread<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Toolbox) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
         let server = self.clone();
         let outcome = tokio::task::spawn_blocking(move || {
             let _running = server
                 .running
                 .read()
                 .unwrap_or_else(PoisonError::into_inner);
-            call.run(&server.toolbox)
+            work(&server.toolbox)
         })
         .await;
-        abandoned.0 = None;
         outcome.unwrap_or_else(|_| Err(Failure::new(Code::Cancelled, "The server is stopping.")))
     }
 

@@ -9,12 +9,14 @@ mod operation;
 mod pointer;
 mod reach;
 mod reveal;
+mod scene;
 mod value;
 
 use std::time::Duration;
 
 pub use self::changes::{Changes, WindowChange};
 pub(crate) use self::operation::run;
+pub use self::scene::Scene;
 use crate::errors::CarDesktopError;
 use crate::models::{Chord, Modifier, MouseButton, Point, WindowHandle, WindowInfo};
 use crate::perception::A11yElementRecord;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::changes::{Before, quieten};
-use super::{Action, Changes, Input, InputError, Outcome};
+use super::{Action, Changes, Input, InputError, Outcome, Scene};
 use crate::desktop::Call;
 use crate::errors::{Error, Result};
 use crate::models::{Point, Window};
@@ -30,6 +30,8 @@ pub(super) struct Operation<'a> {
     pub typed: usize,
     /// The window as it was just before a control was pressed, which should have some effect.
     pub before_press: Option<Rc<Tree>>,
+    /// Where to put its picture, if one is wanted.
+    pub scene: Option<&'a mut Option<Scene>>,
     was_posted: bool,
     kill_switch: KillSwitch,
     pub activity: Box<dyn Activity + 'a>,
@@ -37,7 +39,11 @@ pub(super) struct Operation<'a> {
     tree: Option<(Scope<'static>, Rc<Tree>)>,
 }
 
-pub(crate) fn run(call: &Call, input: &Input) -> std::result::Result<Outcome, InputError> {
+pub(crate) fn run<'a>(
+    call: &'a Call<'a>,
+    input: &'a Input,
+    scene: Option<&'a mut Option<Scene>>,
+) -> std::result::Result<Outcome, InputError> {
     let kill_switch = KillSwitch::open()?;
     check_stop(call, &kill_switch)?;
     call.hands().listen_for_escape()?;
@@ -53,6 +59,7 @@ pub(crate) fn run(call: &Call, input: &Input) -> std::result::Result<Outcome, In
         keys_are_public: false,
         typed: 0,
         before_press: None,
+        scene,
         was_posted: false,
         kill_switch,
         tree: None,
@@ -66,6 +73,7 @@ pub(crate) fn run(call: &Call, input: &Input) -> std::result::Result<Outcome, In
         });
     }
     let changes = operation.rehearse_and_perform();
+    operation.take_scene(None);
     let Operation {
         window,
         target,
@@ -378,6 +386,11 @@ impl<'a> Operation<'a> {
             return self
                 .check_not_diverted(&self.window, events)
                 .map(|()| events.len());
+        }
+        match events {
+            [Event::Move(_)] => {}
+            [Event::Move(point), ..] => self.take_scene(Some(*point)),
+            _ => self.take_scene(None),
         }
         self.check_stop()?;
         let mut count = 0;

@@ -76,6 +76,11 @@ impl PrivateDesktop {
         &self.desktop
     }
 
+    /// Its name, for a [`Viewer`](super::Viewer).
+    pub fn display(&self) -> &str {
+        &self.display
+    }
+
     /// What a program needs in its environment to appear here.
     pub fn environment(&self) -> [(&'static str, &str); 3] {
         [

@@ -4,7 +4,10 @@
 #[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
 pub(crate) mod system;
 
+mod viewer;
+
 pub use self::system::PrivateDesktop;
+pub use self::viewer::Viewer;
 
 /// What a private desktop is like.
 #[derive(Debug, Clone)]

@@ -22,6 +22,11 @@ impl PrivateDesktop {
         match self.0 {}
     }
 
+    /// Its name, for a [`Viewer`](super::Viewer).
+    pub fn display(&self) -> &str {
+        match self.0 {}
+    }
+
     /// What a program needs in its environment to appear here.
     pub fn environment(&self) -> [(&'static str, &str); 3] {
         match self.0 {}

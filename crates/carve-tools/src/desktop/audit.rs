@@ -1,7 +1,7 @@
 //! Sending input, with each request and refusal in the journal.
 
-use carve_desktop::{Chord, Input};
-use carve_workspace::{Action, timestamp};
+use carve_desktop::{Chord, Input, Scene};
+use carve_workspace::{Action, RecordedAction, timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -29,14 +29,21 @@ pub(super) fn send<R: Operates>(
         ..Action::default()
     };
     let id = context.writer()?.record_action(&action)?;
+    let mut png = None;
     let done = request.input().and_then(|input| {
-        let outcome = desktop.input(
+        let (outcome, scene) = desktop.input_with_scene(
             &Input {
                 paced,
                 ..input.clone()
             },
             &|| context.is_abandoned(),
-        )?;
+        );
+        if let Some(Scene { title, frame, mark }) = scene {
+            action.title = Some(cut(&title, LONGEST, ""));
+            action.mark = mark.map(|it| [it.x, it.y, it.width, it.height]);
+            png = frame.to_png().ok();
+        }
+        let outcome = outcome?;
         action.arguments = recordable(request, outcome.keys_are_public);
         action.title = Some(cut(&outcome.window.title, LONGEST, ""));
         action.target = Some(hit(&outcome));
@@ -49,7 +56,7 @@ pub(super) fn send<R: Operates>(
     // The input has gone out, so a failure here must not make the caller send it again.
     let _ = context
         .writer()
-        .map(|writer| writer.amend_action(id, &action));
+        .map(|writer| writer.amend_action(id, &action, png.as_deref()));
     done
 }
 
@@ -91,35 +98,30 @@ pub(crate) struct Entry {
     error: Option<String>,
 }
 
+impl From<&RecordedAction> for Entry {
+    fn from(recorded: &RecordedAction) -> Self {
+        let Action {
+            tool,
+            arguments,
+            title,
+            target,
+            outcome,
+            error,
+            ..
+        } = recorded.action.clone();
+        Self {
+            timestamp: timestamp(recorded.time),
+            tool,
+            arguments,
+            title,
+            target,
+            outcome,
+            error,
+        }
+    }
+}
+
 impl Entry {
-    /// Newest first.
-    pub fn all(writer: &carve_workspace::Writer) -> Result<Vec<Self>, Failure> {
-        let entry = |(time, action)| {
-            let Action {
-                tool,
-                arguments,
-                title,
-                target,
-                outcome,
-                error,
-            } = action;
-            Self {
-                timestamp: timestamp(time),
-                tool,
-                arguments,
-                title,
-                target,
-                outcome,
-                error,
-            }
-        };
-        Ok(writer.actions()?.into_iter().map(entry).collect())
-    }
-
-    pub fn timestamp(&self) -> &str {
-        &self.timestamp
-    }
-
     pub fn render(&self) -> String {
         let arguments = cut(&Value::from(self.arguments.clone()).to_string(), 400, "");
         let target = self

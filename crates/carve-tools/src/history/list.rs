@@ -4,6 +4,7 @@ use carve_workspace::{Authorship, Record, Summary, timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Moment, merge_by_time};
 use crate::page::{Page, Window};
 use crate::reply::{Render, cut};
 use crate::tool::Request;
@@ -66,10 +67,14 @@ impl Request for History {
     fn run(self, context: &Context) -> Result<Stacks, Failure> {
         let writer = context.writer()?;
         let history = writer.history()?;
-        let past = merge_by_time(&history.undo, desktop::Entry::all(&writer)?);
-        let (page, window) =
-            self.page
-                .of(history.redo.iter().map(Item::Undone).chain(past).collect());
+        let inputs = writer.actions()?;
+        let past = merge_by_time(history.undo.iter().rev(), &inputs);
+        let (page, window) = self.page.of(history
+            .redo
+            .iter()
+            .map(Moment::Change)
+            .chain(past)
+            .collect());
         let entry = |record: &Record| {
             let diff = (self.include_diff && record.checkpoint.is_none())
                 .then(|| writer.diff_of(record, DIFF_LIMIT))
@@ -81,39 +86,19 @@ impl Request for History {
             window,
             ..Stacks::default()
         };
-        for item in page {
-            stacks.rows.push(match item {
-                Item::Undone(record) => stacks.redo.push_mut(entry(record)?).render(" (undone)"),
-                Item::Done(record) => stacks.undo.push_mut(entry(record)?).render(""),
-                Item::Input(input) => stacks.desktop.push_mut(*input).render(),
+        for (at, moment) in (window.offset..).zip(page) {
+            stacks.rows.push(match moment {
+                Moment::Change(record) if at < history.redo.len() => {
+                    stacks.redo.push_mut(entry(record)?).render(" (undone)")
+                }
+                Moment::Change(record) => stacks.undo.push_mut(entry(record)?).render(""),
+                Moment::Input(input) => stacks.desktop.push_mut(input.into()).render(),
             });
         }
         stacks.undo.reverse();
         stacks.desktop.reverse();
         Ok(stacks)
     }
-}
-
-enum Item<'a> {
-    Undone(&'a Record),
-    Done(&'a Record),
-    Input(Box<desktop::Entry>),
-}
-
-/// Newest first. The changes keep their order among themselves even if the clock was set back.
-fn merge_by_time(changes: &[Record], inputs: Vec<desktop::Entry>) -> Vec<Item<'_>> {
-    let (mut merged, mut inputs) = (Vec::new(), inputs.into_iter().peekable());
-    for change in changes.iter().rev() {
-        let time = timestamp(change.time);
-        merged.extend(
-            std::iter::from_fn(|| inputs.next_if(|it| it.timestamp() > time.as_str()))
-                .map(Box::new)
-                .map(Item::Input),
-        );
-        merged.push(Item::Done(change));
-    }
-    merged.extend(inputs.map(Box::new).map(Item::Input));
-    merged
 }
 
 impl Entry {

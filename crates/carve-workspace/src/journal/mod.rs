@@ -12,13 +12,17 @@ use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
-pub use self::actions::Action;
+pub use self::actions::{Action, RecordedAction};
 use crate::disk::Op;
 use crate::error::{Error, Result};
 use crate::state::open_private;
 
 /// What each format adds to the one before. A released one never changes.
-const FORMATS: [&str; 2] = [include_str!("schema.sql"), include_str!("actions.sql")];
+const FORMATS: [&str; 3] = [
+    include_str!("schema.sql"),
+    include_str!("actions.sql"),
+    include_str!("pictures.sql"),
+];
 /// The most bytes kept, and so the most that one change may replace or delete.
 pub(crate) const SIZE_LIMIT: u64 = 256 << 20;
 const AGE_LIMIT: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -56,7 +60,7 @@ pub struct Summary {
 /// A change or a checkpoint.
 #[derive(Debug, Clone)]
 pub struct Record {
-    pub(crate) id: i64,
+    pub id: i64,
     pub(crate) process: String,
     pub time: Timestamp,
     pub checkpoint: Option<String>,
@@ -246,6 +250,13 @@ impl Journal {
             self.prune(self.add(process, &summary, Some(name), None)?)
         })?;
         self.log.flush()
+    }
+
+    /// Differs after any other connection has written.
+    pub fn revision(&self) -> Result<i64> {
+        Ok(self
+            .connection
+            .pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 
     /// What can be undone, with the top of the stack last.

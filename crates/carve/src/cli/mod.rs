@@ -9,16 +9,18 @@ mod shared;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use carve_tools::{Code, DesktopChoice, Failure, Options, TOOLS, Tool, Toolbox};
+use carve_tools::{Code, DesktopChoice, Failure, Options, Review, TOOLS, Tool, Toolbox};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use self::progress::Progress;
 use self::shared::Shared;
 use crate::call::{Arguments, Call, Format, Rendered};
+use crate::http::Offer;
 use crate::server::Server;
 use crate::{NAME, VERSION, http, mcp};
 
 const SERVE: &str = "serve";
+const REVIEW: &str = "review";
 const TRUST: &str = "trust";
 const RUN: &str = "run";
 
@@ -44,6 +46,9 @@ pub fn run() -> ExitCode {
         ),
         None if name == desktop::NAME => desktop::run(&matches, own),
         None if name == desktop::DOCTOR => desktop::doctor(format),
+        None if name == REVIEW => {
+            review(own, options).map_or_else(|it| fail(&it), |()| ExitCode::SUCCESS)
+        }
         None if name == TRUST => report(
             carve_tools::trust(&options.setup.path.unwrap_or_else(|| ".".into())),
             Format::Text,
@@ -69,6 +74,11 @@ fn command() -> Command {
             Command::new(SERVE)
                 .about("Serve the tools over MCP or HTTP")
                 .defer(serve_flags),
+        )
+        .subcommand(
+            Command::new(REVIEW)
+                .about("Follow and undo what agents do here, on a page in your browser")
+                .defer(|it| it.args(Shared::flags()).args(address_flags("0"))),
         )
         .subcommands(TOOLS.iter().map(tool_command))
         .subcommand(
@@ -117,6 +127,11 @@ fn serve_flags(command: Command) -> Command {
             .value_parser(["shared", "private"])
             .default_missing_value("shared")
             .help("Add the desktop tools: on your desktop, or on a private one that ends with the server"),
+    ]).args(address_flags("8080"))
+}
+
+fn address_flags(port: &'static str) -> [Arg; 2] {
+    [
         Arg::new("host")
             .long("host")
             .value_name("HOST")
@@ -126,9 +141,15 @@ fn serve_flags(command: Command) -> Command {
             .long("port")
             .value_name("PORT")
             .value_parser(value_parser!(u16))
-            .default_value("8080")
+            .default_value(port)
             .help("The port to listen on; 0 takes a free one"),
-    ])
+    ]
+}
+
+fn address(matches: &ArgMatches) -> (String, u16) {
+    let host = matches.get_one::<String>("host").cloned();
+    let port = matches.get_one::<u16>("port").copied();
+    (host.unwrap_or_default(), port.unwrap_or_default())
 }
 
 fn switch(name: &'static str, help: &'static str) -> Arg {
@@ -140,8 +161,7 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
 
 fn serve(matches: &ArgMatches, mut options: Options, format: Format) -> Result<(), Failure> {
     options.setup.is_lasting = true;
-    let host = matches.get_one::<String>("host").cloned();
-    let port = matches.get_one::<u16>("port").copied();
+    let setup = options.setup.clone();
     options.desktop = matches
         .get_one::<String>("desktop")
         .map(|which| match which.as_str() {
@@ -156,9 +176,17 @@ fn serve(matches: &ArgMatches, mut options: Options, format: Format) -> Result<(
         if matches.get_flag("mcp") {
             mcp::serve_stdio(server, format).await
         } else {
-            let address = (host.unwrap_or_default(), port.unwrap_or_default());
-            http::serve(server, address, format).await
+            http::serve(server, address(matches), setup, Offer::Everything(format)).await
         }
+    })
+}
+
+fn review(matches: &ArgMatches, options: Options) -> Result<(), Failure> {
+    let setup = options.setup.clone();
+    // Unlike an agent's server, it has someone at hand to tell of a wrong path.
+    Review::open(&setup)?;
+    Server::run(Toolbox::open(options)?, async |server| {
+        http::serve(server, address(matches), setup, Offer::ReviewOnly).await
     })
 }
 

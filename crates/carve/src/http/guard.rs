@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, HOST, ORIGIN};
+use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, Method, StatusCode};
 use axum::middleware::Next;
@@ -13,6 +14,7 @@ use carve_tools::{Code, Failure};
 use constant_time_eq::constant_time_eq;
 
 use super::request::{discard, read_body};
+use super::review::is_page;
 use super::{JSON, Refusal};
 
 const TOKEN_VARIABLE: &str = "CARVE_TOKEN";
@@ -25,13 +27,13 @@ pub struct Guard {
 }
 
 impl Guard {
-    /// The desktop always needs a token, since any user of this machine can reach loopback.
-    pub fn new(addresses: &[SocketAddr], has_desktop: bool) -> Result<Self, Failure> {
+    /// What shows the desktop always needs a token, since any user of this machine can reach loopback.
+    pub fn new(addresses: &[SocketAddr], shows_desktop: bool) -> Result<Self, Failure> {
         let is_loopback = addresses.iter().all(|address| is_loopback(address.ip()));
         let given = std::env::var(TOKEN_VARIABLE).unwrap_or_default();
         let token = match given.trim() {
-            _ if is_loopback && !has_desktop => None,
-            "" if is_loopback => Some(make_up_token()?),
+            _ if is_loopback && !shows_desktop => None,
+            "" if is_loopback => Some(random_hex::<16>()?),
             "" => {
                 let error = format!(
                     "This --host lets other machines edit your files. Set {TOKEN_VARIABLE} to a \
@@ -53,11 +55,25 @@ impl Guard {
         self.token.as_deref().filter(|_| self.is_token_made_up)
     }
 
-    fn admit(&self, method: &Method, headers: &HeaderMap) -> Result<(), Refusal> {
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
+    fn admit(
+        &self,
+        Parts {
+            method,
+            uri,
+            headers,
+            ..
+        }: &Parts,
+    ) -> Result<(), Refusal> {
         if self.is_loopback {
             check_host(headers)?;
         }
-        if let Some(token) = &self.token {
+        if let Some(token) = &self.token
+            && !is_page(uri.path())
+        {
             check_token(headers, token)?;
         }
         check_origin(headers)?;
@@ -68,11 +84,11 @@ impl Guard {
     }
 }
 
-fn make_up_token() -> Result<String, Failure> {
-    let mut bytes = [0; 16];
+pub fn random_hex<const BYTES: usize>() -> Result<String, Failure> {
+    let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes)
         .map_err(|error| Failure::new(Code::Io, format!("Cannot make a token: {error}.")))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+    Ok(bytes.map(|it| format!("{it:02x}")).concat())
 }
 
 /// The middleware. It also reads the body, so that one size limit holds for every route.
@@ -82,7 +98,7 @@ pub async fn check(
     next: Next,
 ) -> Result<Response, Refusal> {
     let (head, body) = request.into_parts();
-    if let Err(refusal) = guard.admit(&head.method, &head.headers) {
+    if let Err(refusal) = guard.admit(&head) {
         discard(body).await;
         return Err(refusal);
     }

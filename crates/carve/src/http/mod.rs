@@ -5,6 +5,7 @@ mod guard;
 mod openapi;
 mod refusal;
 mod request;
+mod review;
 
 use std::io::{self, Write};
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -19,24 +20,35 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post_service};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use carve_tools::{CUSTOM_PREFIX, CUSTOM_ROUTE, Code, Failure, REQUEST_LIMIT, Route, Task, Tool};
+use carve_tools::{
+    CUSTOM_PREFIX, CUSTOM_ROUTE, Code, Failure, REQUEST_LIMIT, Route, Setup, Task, Tool,
+};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
 
 use self::guard::Guard;
 use self::refusal::Refusal;
+use self::review::Desk;
 use crate::call::{Call, Format};
 use crate::mcp::Handler;
 use crate::server::Server;
 
 const JSON: &str = "application/json";
 
-/// `mcp_format` is for `/mcp` alone; the other routes always answer in JSON.
+/// What is served.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Offer {
+    /// The tools and the review page. The format is for `/mcp`; other routes answer in JSON.
+    Everything(Format),
+    ReviewOnly,
+}
+
 pub async fn serve(
     server: Arc<Server>,
     address: (String, u16),
-    mcp_format: Format,
+    setup: Setup,
+    offer: Offer,
 ) -> Result<(), Failure> {
     let (host, port) = &address;
     let cannot_listen = |error: io::Error| {
@@ -44,7 +56,11 @@ pub async fn serve(
         Failure::new(Code::Io, error)
     };
     let addresses: Vec<SocketAddr> = address.to_socket_addrs().map_err(cannot_listen)?.collect();
-    let guard = Guard::new(&addresses, server.toolbox.has_desktop())?;
+    let guard = Guard::new(
+        &addresses,
+        offer == Offer::ReviewOnly || server.toolbox.has_desktop(),
+    )?;
+    let desk = Desk::new(setup, &guard)?;
     let listener = TcpListener::bind(&*addresses)
         .await
         .map_err(cannot_listen)?;
@@ -53,33 +69,45 @@ pub async fn serve(
     let token = guard.made_up_token().map_or(String::new(), |it| {
         format!("Send this header: Authorization: Bearer {it}\n")
     });
-    let _ = io::stderr().write_all(format!("Listening on http://{bound}\n{token}").as_bytes());
+    let origin = format!("http://{bound}");
+    let invitation = desk.invitation(&origin, &guard);
+    let (greeting, routes) = match offer {
+        Offer::Everything(format) => (
+            format!("Listening on {origin}\n{token}{invitation}"),
+            desk.router().merge(tools(server.clone(), format)),
+        ),
+        Offer::ReviewOnly => (invitation, desk.router()),
+    };
+    let _ = io::stderr().write_all(greeting.as_bytes());
 
     // Otherwise each small write after the first waits for the client's delayed acknowledgement.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     let stopping = server.stopping.clone().cancelled_owned();
-    axum::serve(listener, router(server, guard, mcp_format))
+    axum::serve(listener, guarded(routes, guard).with_state(server))
         .with_graceful_shutdown(stopping)
         .await
         .map_err(cannot_listen)
 }
 
-fn router(server: Arc<Server>, guard: Guard, mcp_format: Format) -> Router {
+fn tools(server: Arc<Server>, mcp_format: Format) -> Router<Arc<Server>> {
     Router::new()
         .route("/openapi.json", get(openapi))
         .route("/docs", get(docs))
         .route("/redoc", get(docs))
-        .route("/mcp", mcp(server.clone(), mcp_format))
-        .method_not_allowed_fallback(async |method: Method| wrong_method(&method))
+        .route("/mcp", mcp(server, mcp_format))
         // Tools are looked up for each request, since the list may change while serving.
         .fallback(call_tool)
+}
+
+fn guarded(routes: Router<Arc<Server>>, guard: Guard) -> Router<Arc<Server>> {
+    routes
+        .method_not_allowed_fallback(async |method: Method| wrong_method(&method))
         .layer(DefaultBodyLimit::max(REQUEST_LIMIT))
         // Last, so that it covers everything above.
         .layer(middleware::from_fn_with_state(
             Arc::new(guard),
             guard::check,
         ))
-        .with_state(server)
 }
 
 fn mcp(server: Arc<Server>, format: Format) -> MethodRouter<Arc<Server>> {

@@ -20,6 +20,7 @@ mod python_client;
 mod reading;
 mod references;
 mod renames;
+mod review;
 mod rewrites;
 mod settings;
 mod support;

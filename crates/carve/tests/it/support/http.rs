@@ -22,7 +22,10 @@ impl Http {
         let stderr = child.stderr.take().unwrap();
         let process = Process::watch(child, stderr);
         let line = process.next_line().expect("the server ended in silence");
-        let port = line.rsplit(':').next().and_then(|port| port.parse().ok());
+        let port = line
+            .rsplit(':')
+            .next()
+            .and_then(|rest| rest.split('/').next()?.parse().ok());
         let config = Agent::config_builder()
             .http_status_as_error(false)
             .proxy(None)

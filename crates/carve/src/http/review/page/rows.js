@@ -1,0 +1,41 @@
+// What an entry is called, in the timeline and above its details.
+
+import { count } from "./dom.js";
+
+/** @typedef {import("./api.js").Row} Row */
+/** @typedef {{tone: string, sign: string, title: string, subtitle: string, badge?: string}} Caption */
+
+/** @type {Record<string, string>} */
+const BADGES = { dry_run: "Dry run", begun: "Unfinished" };
+
+/** @param {Row} row */
+export const keyOf = (row) => `${row.kind}-${row.id}`;
+
+/** @param {string} text */
+const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {Row} row @returns {Caption} */
+export function caption(row) {
+  if (row.kind === "input") {
+    const verb = sentence(row.tool.replace("desktop_", "").replaceAll("_", " "));
+    // A target starts with its ID, which means nothing to a person.
+    const object = row.arguments["key"] ?? row.target?.replace(/^(?!window )\S+ /, "") ?? "";
+    const title = `${verb} ${String(object).replace(/^\w+/, (role) => role.replace("_", " "))}`;
+    const subtitle = row.title ?? "";
+    if (row.error) return { tone: "refusal", sign: "✕", title, subtitle, badge: "Refused" };
+    return { tone: "input", sign: "↖", title, subtitle, badge: BADGES[row.outcome] };
+  }
+  const badge = row.is_undone ? "Undone" : undefined;
+  const title = sentence(row.description);
+  if (row.checkpoint !== null) return { tone: "checkpoint", sign: "⚑", title, subtitle: "", badge };
+  const files = row.files.length === 1 ? row.files[0] : count(row.files.length, "file");
+  return { tone: row.is_undone ? "undone" : "edit", sign: "±", title, subtitle: row.prompt ?? files, badge };
+}
+
+/** The time alone if it was today. @param {Row} row */
+export function shortTime(row) {
+  const time = new Date(row.time);
+  return time.toDateString() === new Date().toDateString()
+    ? time.toLocaleTimeString([], { hourCycle: "h23" })
+    : time.toLocaleDateString([], { month: "short", day: "numeric" });
+}
