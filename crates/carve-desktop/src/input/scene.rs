@@ -2,7 +2,7 @@
 
 use super::operation::Operation;
 use crate::models::{Bounds, Point};
-use crate::perception::Role;
+use crate::perception::{A11yElementRecord, Role};
 use crate::picture::{Frame, Projection};
 
 /// The side of the square that marks a bare point.
@@ -15,7 +15,9 @@ pub struct Scene {
     pub title: String,
     /// As [`Desktop::capture`](crate::Desktop::capture) would give it.
     pub frame: Frame,
-    /// What was aimed at, in pixels of the frame.
+    /// What was aimed at, if the tree has it.
+    pub target: Option<A11yElementRecord>,
+    /// Where that is, in pixels of the frame.
     pub mark: Option<Bounds>,
 }
 
@@ -39,6 +41,7 @@ impl Operation<'_> {
         **scene = frame.map(|frame| Scene {
             title: self.window.info.title.clone(),
             frame,
+            target: element.cloned(),
             mark: mark.map(|it| Projection::of(area).bounds(it)),
         });
     }

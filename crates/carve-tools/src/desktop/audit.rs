@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::inputs::Operates;
-use super::outcome::{Done, hit};
+use super::outcome::{Done, hit, without_value};
 use crate::Failure;
 use crate::reply::cut;
 use crate::toolbox::Context;
@@ -38,8 +38,15 @@ pub(super) fn send<R: Operates>(
             },
             &|| context.is_abandoned(),
         );
-        if let Some(Scene { title, frame, mark }) = scene {
+        if let Some(Scene {
+            title,
+            frame,
+            target,
+            mark,
+        }) = scene
+        {
             action.title = Some(cut(&title, LONGEST, ""));
+            action.target = target.as_ref().map(without_value);
             action.mark = mark.map(|it| [it.x, it.y, it.width, it.height]);
             png = frame.to_png().ok();
         }

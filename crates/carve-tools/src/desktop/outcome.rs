@@ -1,6 +1,6 @@
 //! The reply of an input tool: what it hit, and what followed.
 
-use carve_desktop::perception::quoted;
+use carve_desktop::perception::{A11yElementRecord, quoted};
 use carve_desktop::{Outcome, WindowChange, WindowInfo};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -103,18 +103,16 @@ impl Done {
     }
 }
 
-/// The role and name of what was hit, without its value.
+/// The role and name of what was hit.
 pub(super) fn hit(outcome: &Outcome) -> String {
-    match &outcome.target {
-        Some(it) => {
-            let name = it
-                .name
-                .as_ref()
-                .map_or(String::new(), |name| format!(" {}", quoted(name, 80)));
-            format!("{} {}{name}", it.id, it.role)
-        }
-        None => format!("window {}", quoted(&outcome.window.title, 80)),
-    }
+    let window = || format!("window {}", quoted(&outcome.window.title, 80));
+    outcome.target.as_ref().map_or_else(window, without_value)
+}
+
+pub(super) fn without_value(element: &A11yElementRecord) -> String {
+    let name =
+        (element.name.as_ref()).map_or(String::new(), |name| format!(" {}", quoted(name, 80)));
+    format!("{} {}{name}", element.id, element.role)
 }
 
 fn changes(outcome: &Outcome) -> Vec<Change> {

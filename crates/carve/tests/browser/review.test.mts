@@ -139,6 +139,7 @@ test("marks input on its picture, shows the desktop live, and works the kill swi
   await page.getByRole("heading", { name: 'Click button "Save"' }).waitFor();
   await assertMarked(save);
   await agent("desktop_click", { window, element: remove.element });
+  await page.getByRole("heading", { name: 'Click button "Delete"' }).waitFor();
   await page.getByText("destructive_action_gated").waitFor();
   await assertMarked(remove);
   await page.getByRole("radio", { name: "Refusals" }).check();

@@ -255,7 +255,7 @@ fn an_edit_keeps_the_owner_and_group() {
     assert_eq!(owner(), before);
 }
 
-fn journal(project: &Project) -> std::path::PathBuf {
+pub fn journal(project: &Project) -> std::path::PathBuf {
     let folder = fs::read_dir(project.path("../state/workspaces"))
         .unwrap()
         .next()
@@ -393,4 +393,21 @@ fn a_refused_undo_is_taken_back_whatever_the_flags() {
     project
         .tools_with(&["--no-delete"])
         .refused("undo", json!({"to": "start"}), "conflict");
+}
+
+#[test]
+fn a_journal_of_format_2_keeps_its_desktop_input() {
+    let project = Project::new(&[("b.py", "a = 2\n")]);
+    project.cli(&["history"]).ok();
+    fs::remove_file(journal(&project)).unwrap();
+    let added = r#"CREATE TABLE action (id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, summary TEXT NOT NULL);
+        INSERT INTO action VALUES (1, 0, '{"tool":"desktop_click","arguments":{},"title":"T","target":null,"outcome":"done","error":null}');
+        PRAGMA user_version = 2;"#;
+    rusqlite::Connection::open(journal(&project))
+        .unwrap()
+        .execute_batch(&[include_str!("journal_1.sql"), added].concat())
+        .unwrap();
+    let history = project.cli(&["history", "--json"]).json();
+    assert_eq!(history["desktop"][0]["title"], "T");
+    assert_ne!(history["undo"], json!([]));
 }

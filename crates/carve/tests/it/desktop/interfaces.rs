@@ -274,3 +274,25 @@ fn a_private_desktop_ends_with_its_server_however_that_ends() {
         });
     }
 }
+
+#[test]
+fn the_oldest_pictures_go_when_there_are_too_many_or_they_are_too_large() {
+    let (mut stage, app) = Stage::of(Toolkit::Gtk3);
+    stage.ok("focus_window", json!({"window": app.window}));
+    let journal = rusqlite::Connection::open(crate::undo::journal(&stage.project)).unwrap();
+    let mut kept_after = |count: u32, size: u32| {
+        journal.execute_batch(&format!(
+            "DELETE FROM picture;
+             WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})
+             INSERT INTO action (time, summary) SELECT time, summary FROM n, action WHERE id = 1;
+             INSERT INTO picture SELECT id, zeroblob({size}) FROM action ORDER BY id DESC LIMIT {count};"
+        )).unwrap();
+        stage.ok("focus_window", json!({"window": app.window}));
+        let sql = "SELECT count(*), max(action) = (SELECT max(id) FROM action) FROM picture";
+        journal
+            .query_row(sql, [], |row| <(u32, bool)>::try_from(row))
+            .unwrap()
+    };
+    assert_eq!(kept_after(600, 1), (500, true));
+    assert_eq!(kept_after(3, 30 << 20), (3, true));
+}

@@ -8,6 +8,9 @@ import { count } from "./dom.js";
 /** @type {Record<string, string>} */
 const BADGES = { dry_run: "Dry run", begun: "Unfinished" };
 
+/** @type {Record<string, string>} */
+const VERBS = { type: "Type in", keypress: "Press", set_value: "Set", focus_window: "Focus" };
+
 /** @param {Row} row */
 export const keyOf = (row) => `${row.kind}-${row.id}`;
 
@@ -17,9 +20,10 @@ const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {Row} row @returns {Caption} */
 export function caption(row) {
   if (row.kind === "input") {
-    const verb = sentence(row.tool.replace("desktop_", "").replaceAll("_", " "));
+    const tool = row.tool.replace("desktop_", "");
+    const verb = VERBS[tool] ?? sentence(tool);
     // A target starts with its ID, which means nothing to a person.
-    const object = row.arguments["key"] ?? row.target?.replace(/^(?!window )\S+ /, "") ?? "";
+    const object = row.arguments["key"] ?? row.arguments["app"] ?? row.target?.replace(/^(?!window )\S+ /, "") ?? "";
     const title = `${verb} ${String(object).replace(/^\w+/, (role) => role.replace("_", " "))}`;
     const subtitle = row.title ?? "";
     if (row.error) return { tone: "refusal", sign: "✕", title, subtitle, badge: "Refused" };
