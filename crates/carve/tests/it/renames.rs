@@ -390,3 +390,12 @@ fn a_java_method_that_may_implement_an_outside_interface_is_not_renamed_unasked(
     );
     assert_eq!(project.read("Job.java"), source.replace("rest", "nap"));
 }
+
+#[test]
+fn every_kind_of_key_is_read() {
+    let text = "const k = 1;\nconst o = { 1: k, 2n: k, 'q': k, [k]: k, 'r'() { return k; }, get 3() { return k; } };\n\
+        class C { 4 = k; 's' = k; #p = k; }\nconst { 1: a = k, 'q': b = k } = o;\nconst [, c = k] = [];\n";
+    let project = Project::new(&[("a.js", text)]);
+    project.cli(&["rename", "a.js::k", "z"]).ok();
+    assert_eq!(project.read("a.js"), text.replace('k', "z"));
+}

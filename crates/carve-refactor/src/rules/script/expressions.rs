@@ -191,9 +191,11 @@ impl Reader {
         match key {
             ast::PropertyKey::StaticIdentifier(it) => Some((it.name.as_str().into(), span(key))),
             ast::PropertyKey::PrivateIdentifier(it) => Some((private(it), span(key))),
-            ast::PropertyKey::StringLiteral(it) => Some((text(it).into(), content(it))),
-            computed => {
-                self.value(computed.to_expression());
+            ast::PropertyKey::StaticStringLiteral(it) | ast::PropertyKey::StringLiteral(it) => {
+                Some((text(it).into(), content(it)))
+            }
+            other => {
+                other.as_expression().map(|it| self.value(it));
                 None
             }
         }
