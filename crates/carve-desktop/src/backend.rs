@@ -40,7 +40,7 @@ pub trait DesktopBackend: Send + Sync {
     /// What works now. It never asks the person.
     async fn permissions(&self) -> Result<PermissionSnapshot>;
 
-    /// Asks the person for what is missing. X11 has nothing to ask for.
+    /// Asks the person for what is missing. Only macOS has anything to ask for.
     async fn request_permissions(&self, needs: PermissionRequest) -> Result<PermissionSnapshot>;
 }
 
@@ -172,7 +172,7 @@ impl DesktopBackend for NativeBackend {
         Ok(self.run(|it| it.permissions()).await)
     }
 
-    async fn request_permissions(&self, _: PermissionRequest) -> Result<PermissionSnapshot> {
-        self.permissions().await
+    async fn request_permissions(&self, needs: PermissionRequest) -> Result<PermissionSnapshot> {
+        Ok(self.run(move |it| it.request_permissions(needs)).await)
     }
 }

@@ -7,7 +7,9 @@ use parking_lot::Mutex;
 
 use crate::errors::{Error, Result};
 use crate::input::{self, Input, InputError, Outcome, Scene};
-use crate::models::{Bounds, DisplayId, PermissionSnapshot, Window, WindowFilter, WindowHandle};
+use crate::models::{
+    Bounds, DisplayId, PermissionRequest, PermissionSnapshot, Window, WindowFilter, WindowHandle,
+};
 use crate::perception::{Ids, Look, Role, Tree, UiMap, quoted};
 use crate::picture::{Frame, Projection};
 use crate::platform::{self, Accessibility, Address, Hands, Platform, Scope, Screen};
@@ -231,6 +233,18 @@ impl Desktop {
 
     /// What works now. It never asks the person.
     pub fn permissions(&self) -> PermissionSnapshot {
+        self.request_permissions(PermissionRequest::default())
+    }
+
+    /// Has macOS ask the person for what is missing, and does not wait for the answer.
+    #[cfg(target_os = "macos")]
+    pub fn request_permissions(&self, needs: PermissionRequest) -> PermissionSnapshot {
+        platform::permissions(needs)
+    }
+
+    /// What works now. Only macOS has anything to ask the person for.
+    #[cfg(not(target_os = "macos"))]
+    pub fn request_permissions(&self, _: PermissionRequest) -> PermissionSnapshot {
         let call = self.begin(&|| false);
         PermissionSnapshot {
             screen_recording: call.is_ok(),

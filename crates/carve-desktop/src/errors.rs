@@ -26,12 +26,26 @@ pub enum CarDesktopError {
     #[error("The {permission:?} permission is missing. Run `carve doctor`.")]
     PermissionDenied { permission: Permission },
     /// There is no display, or the connection to it was lost.
-    #[error("There is no display: {detail}. Run `carve doctor`, or use `--desktop private`.")]
+    #[cfg_attr(
+        target_os = "linux",
+        error("There is no display: {detail}. Run `carve doctor`, or use `--desktop private`.")
+    )]
+    #[cfg_attr(
+        not(target_os = "linux"),
+        error("There is no display: {detail}. Run `carve doctor`.")
+    )]
     NoDisplay { detail: String },
     /// No window's controls can be read.
-    #[error(
-        "The accessibility bus cannot be reached: {detail}. Run `carve doctor`. \
+    #[cfg_attr(
+        target_os = "linux",
+        error(
+            "The accessibility bus cannot be reached: {detail}. Run `carve doctor`. \
          Capture and input by point still work."
+        )
+    )]
+    #[cfg_attr(
+        not(target_os = "linux"),
+        error("The window's controls cannot be read: {detail}. Run `carve doctor`.")
     )]
     AccessibilityUnavailable { detail: String },
     /// The system refused or failed a call.
@@ -99,7 +113,7 @@ pub enum CarDesktopError {
         feature: &'static str,
         task_id: &'static str,
     },
-    /// Never raised. Programs written for car-desktop may match on it.
+    /// The system lacks a call that this needs.
     #[error("{detail}")]
     OsTooOld { detail: String },
 }

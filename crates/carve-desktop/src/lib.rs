@@ -30,7 +30,7 @@
 //! 5. A dry run posts nothing and raises nothing.
 //! 6. Esc-Esc stops all input until a person resumes it: see [`KillSwitch`].
 //!
-//! Linux with X11 is the one platform. Elsewhere every call fails with
+//! It has platforms for Linux, macOS and Windows. Elsewhere every call fails with
 //! [`PlatformUnsupported`](CarDesktopError::PlatformUnsupported).
 
 #![warn(missing_docs)]
@@ -68,3 +68,11 @@ pub use safety::{
 /// car-desktop's name for the backend of this system.
 #[cfg(target_os = "linux")]
 pub type LinuxBackend = NativeBackend;
+
+/// car-desktop's name for the backend of this system.
+#[cfg(target_os = "macos")]
+pub type MacBackend = NativeBackend;
+
+/// car-desktop's name for the backend of this system.
+#[cfg(windows)]
+pub type WindowsBackend = NativeBackend;

@@ -2,13 +2,22 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(any(windows, target_os = "macos"))]
+mod native;
 
+#[cfg(any(windows, target_os = "macos"))]
+use self::native::{MEND_CAPTURE, MEND_INPUT};
 use crate::desktop::Desktop;
 use crate::errors::{Error, Result};
 use crate::models::{Bounds, WindowFilter};
 use crate::safety::KillSwitch;
 
-const USE_PRIVATE: &str = "carve serve --mcp --desktop private";
+const MEND_DISPLAY: &str = match cfg!(target_os = "linux") {
+    true => "carve serve --mcp --desktop private",
+    false => "carve doctor  # in a terminal on the desktop itself, with the screen unlocked",
+};
+#[cfg(not(any(windows, target_os = "macos")))]
+use {MEND_DISPLAY as MEND_CAPTURE, MEND_DISPLAY as MEND_INPUT};
 
 /// One thing that was tried.
 #[derive(Debug, Clone, serde::Serialize)]
@@ -41,7 +50,7 @@ pub enum Verdict {
 /// Tries each part. It sends no input.
 pub fn diagnose() -> Vec<Check> {
     let desktop = Desktop::new();
-    let display = check("display", USE_PRIVATE, || {
+    let display = check("display", MEND_DISPLAY, || {
         let (displays, windows) = (
             desktop.displays()?,
             desktop.windows(&WindowFilter::default())?,
@@ -60,12 +69,12 @@ pub fn diagnose() -> Vec<Check> {
     let mut checks = vec![display];
     let call = desktop.begin(&|| false).ok();
     if let Some(call) = &call {
-        checks.push(check("capture", USE_PRIVATE, || {
+        checks.push(check("capture", MEND_CAPTURE, || {
             call.screen()
                 .capture_area(Bounds::new(0.0, 0.0, 1.0, 1.0))
                 .map(|_| "works".to_owned())
         }));
-        checks.push(check("input", USE_PRIVATE, || {
+        checks.push(check("input", MEND_INPUT, || {
             call.hands()
                 .listen_for_escape()
                 .map(|()| "can be sent, and Esc-Esc can be listened for".to_owned())
@@ -81,6 +90,8 @@ pub fn diagnose() -> Vec<Check> {
     ));
     #[cfg(target_os = "linux")]
     checks.extend(linux::checks(call.as_ref()));
+    #[cfg(any(windows, target_os = "macos"))]
+    checks.extend(call.iter().flat_map(native::checks));
     checks
 }
 

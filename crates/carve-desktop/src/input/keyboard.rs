@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::TEXT_LIMIT;
 use super::operation::Operation;
 use crate::errors::{Error, Result};
-use crate::models::{Chord, Key, Modifier};
+use crate::models::{Chord, Key};
 use crate::perception::{Flags, Role, Tree};
 use crate::platform::{Adjustment, Event, Scope};
 use crate::safety::{gate, keys, shortcut};
@@ -87,13 +87,12 @@ impl Operation<'_> {
 
     /// Some toolkits select a field's text when it gets the focus, and typing would then erase it.
     fn place_caret(&mut self, replace: bool, is_newly_focused: bool, is_empty: bool) -> Result<()> {
-        let with_control = |key| Chord::new(key, &[Modifier::Control]);
         match (replace, is_newly_focused) {
             (true, _) if is_empty => {
-                self.press_all(&[with_control(Key::Char('a')), Key::Backspace.into()])
+                self.press_all(&[shortcut::select_all(), Key::Backspace.into()])
             }
-            (true, _) => self.press_all(&[with_control(Key::Char('a'))]),
-            (false, true) => self.press_all(&[with_control(Key::End)]),
+            (true, _) => self.press_all(&[shortcut::select_all()]),
+            (false, true) => self.press_all(&[shortcut::go_to_end()]),
             (false, false) => Ok(()),
         }
     }

@@ -39,6 +39,12 @@ impl Bounds {
         (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
     }
 
+    /// The point at these shares of its width and height.
+    #[cfg(any(windows, target_os = "macos"))]
+    pub(crate) fn point_at(&self, (across, down): Point) -> Point {
+        (self.x + self.width * across, self.y + self.height * down)
+    }
+
     pub(crate) fn right(&self) -> f64 {
         self.x + self.width
     }

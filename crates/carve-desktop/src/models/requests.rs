@@ -66,7 +66,7 @@ pub struct KeyPressRequest {
 }
 
 /// The permissions to ask the person for.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 #[expect(missing_docs)]
 pub struct PermissionRequest {
     pub screen_recording: bool,

@@ -4,11 +4,30 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(any(target_os = "macos", test))]
+#[cfg_attr(
+    not(target_os = "macos"),
+    expect(dead_code, reason = "only its tests run here")
+)]
+mod macos;
+#[cfg(any(windows, target_os = "macos", test))]
+#[cfg_attr(
+    target_os = "linux",
+    expect(dead_code, reason = "only its tests run here")
+)]
+mod shared;
+#[cfg(any(windows, test))]
+#[cfg_attr(not(windows), expect(dead_code, reason = "only its tests run here"))]
+mod win32;
 
 use std::time::Duration;
 
 #[cfg(target_os = "linux")]
 pub(crate) use self::linux::{connect, setup::*};
+#[cfg(target_os = "macos")]
+pub(crate) use self::macos::system::{connect, permissions::request as permissions};
+#[cfg(windows)]
+pub(crate) use self::win32::system::connect;
 use crate::errors::Result;
 use crate::models::{Bounds, Chord, Modifier, MouseButton, Point, Window, WindowHandle};
 use crate::perception::{Handle, Tree};
@@ -28,7 +47,7 @@ pub(crate) struct Address {
     pub session_bus: Option<String>,
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 pub(crate) fn connect(
     _: &Address,
     _: std::sync::Arc<crate::safety::Tripwire>,
@@ -52,6 +71,7 @@ pub(crate) trait Screen {
     /// False once the connection is lost.
     fn is_alive(&self) -> bool;
 
+    #[cfg(target_os = "linux")]
     fn has_window_manager(&self) -> Result<bool>;
 
     /// Topmost first.
@@ -152,6 +172,10 @@ pub(crate) enum Adjustment {
     Focus,
     ScrollIntoView,
     /// Scrolls until its corner is at this point of the screen.
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "only AT-SPI can")
+    )]
     ScrollTo(Point),
     Value(f64),
 }

@@ -2,7 +2,7 @@
 
 use super::{gate, shortcut};
 use crate::errors::Result;
-use crate::models::{Chord, Key, Modifier};
+use crate::models::{Chord, Key};
 use crate::perception::{Flags, Role, Tree};
 
 /// The text field that typing goes into, if it is certain to go into one.
@@ -18,7 +18,7 @@ pub(crate) fn edits(tree: &Tree, chord: &Chord) -> bool {
     editor(tree).is_some_and(|at| {
         let node = &tree.nodes[at];
         let breaks_lines = node.has(Flags::MULTILINE) || node.role == Role::Terminal;
-        let selects = [Key::Char('a'), Key::End].map(|key| Chord::new(key, &[Modifier::Control]));
+        let selects = [shortcut::select_all(), shortcut::go_to_end()];
         chord.is_text()
             || selects.contains(chord)
             || [Key::Delete, Key::Backspace]
@@ -67,9 +67,9 @@ pub(crate) fn danger(
             return Ok(Some(label));
         }
     }
-    // So usual that an app which advertises nothing still means this by it.
-    let quits = Chord::new(Key::Char('q'), &[Modifier::Control]);
-    Ok(chords.contains(&&quits).then(|| "Quit".to_owned()))
+    Ok(chords
+        .contains(&&shortcut::quit())
+        .then(|| "Quit".to_owned()))
 }
 
 /// What Return or Space presses: the focused control, and for Return the default one.

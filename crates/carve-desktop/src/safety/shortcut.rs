@@ -2,6 +2,29 @@
 
 use crate::models::{Chord, Key, Modifier};
 
+/// What an app's usual shortcuts are pressed with.
+const PRIMARY: Modifier = match cfg!(target_os = "macos") {
+    true => Modifier::Meta,
+    false => Modifier::Control,
+};
+
+pub(crate) fn select_all() -> Chord {
+    Chord::new(Key::Char('a'), &[PRIMARY])
+}
+
+/// Puts the caret after all the text of a field.
+pub(crate) fn go_to_end() -> Chord {
+    match cfg!(target_os = "macos") {
+        true => Chord::new(Key::ArrowDown, &[PRIMARY]),
+        false => Chord::new(Key::End, &[PRIMARY]),
+    }
+}
+
+/// So usual that an app which advertises nothing still means Quit by it.
+pub(crate) fn quit() -> Chord {
+    Chord::new(Key::Char('q'), &[PRIMARY])
+}
+
 /// Reads a toolkit's notation: `Ctrl+Q`, `<Primary>q`, or GTK's `mnemonic;path;accelerator`.
 pub(crate) fn parse(binding: &str) -> impl Iterator<Item = Chord> {
     // A path holds a colon and so does not parse. Its last key is the mnemonic anyway.

@@ -1,0 +1,54 @@
+//! The calls to macOS. None needs the main thread, which belongs to the program that uses us.
+
+#![expect(unsafe_code, reason = "this is the edge of the platform")]
+
+mod apps;
+mod capture;
+mod controls;
+mod element;
+mod hands;
+mod panes;
+pub mod permissions;
+mod reading;
+mod screen;
+mod send;
+mod tap;
+mod value;
+mod watch;
+
+use std::sync::Arc;
+
+use self::controls::Controls;
+use self::hands::Poster;
+use self::screen::Session;
+use crate::errors::Result;
+use crate::platform::{Accessibility, Address, Hands, Platform, Screen};
+use crate::safety::Tripwire;
+
+struct Mac {
+    screen: Session,
+    hands: Poster,
+    controls: Controls,
+}
+
+pub(crate) fn connect(_: &Address, tripwire: Arc<Tripwire>) -> Result<Arc<dyn Platform>> {
+    Ok(Arc::new(Mac {
+        screen: Session::open()?,
+        hands: Poster::new(tripwire),
+        controls: Controls::default(),
+    }))
+}
+
+impl Platform for Mac {
+    fn screen(&self) -> &dyn Screen {
+        &self.screen
+    }
+
+    fn hands(&self) -> &dyn Hands {
+        &self.hands
+    }
+
+    fn accessibility(&self) -> &dyn Accessibility {
+        &self.controls
+    }
+}
