@@ -1,4 +1,4 @@
-# What cannot be run on Linux: the desktop against TextEdit and Notepad.
+# What cannot be run on Linux: the desktop against TextEdit and Notepad, and editing on their file systems.
 name: Platforms
 
 on:
@@ -35,3 +35,6 @@ jobs:
       - name: Lint
         if: ${{ !cancelled() }}
         run: cargo clippy --package carve --package carve-desktop -- -D warnings
+      - name: Editing
+        if: ${{ !cancelled() }}
+        run: cargo test --package carve --package carve-workspace --lib --test portable

@@ -19,6 +19,7 @@ mod journal;
 mod listing;
 mod lookup;
 mod merge;
+mod names;
 mod operation;
 mod path;
 mod plan;

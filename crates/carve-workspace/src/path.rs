@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Component, Path};
 
+use crate::names::is_plain_on_windows;
+
 /// A path inside the workspace, with `/` on every system and no `.` or `..`. The root is empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct WorkspacePath(String);
@@ -24,7 +26,12 @@ impl WorkspacePath {
 
     /// `None` unless `absolute` lies under the workspace's `folder`.
     pub(crate) fn within(folder: &Path, absolute: &Path) -> Option<Self> {
-        Self::default().join(absolute.strip_prefix(folder).ok()?)
+        let inside = absolute.strip_prefix(folder);
+        // Windows spells a long path with this prefix, which the shorter folder lacks.
+        #[cfg(windows)]
+        let inside =
+            inside.or_else(|_| absolute.strip_prefix(format!(r"\\?\{}", folder.display())));
+        Self::default().join(inside.ok()?)
     }
 
     /// `name` is one that a folder listed.
@@ -34,6 +41,11 @@ impl WorkspacePath {
         } else {
             [&self.0, "/", name].concat()
         })
+    }
+
+    /// Whether this system can keep a file at exactly this path.
+    pub(crate) fn can_exist(&self) -> bool {
+        !cfg!(windows) || self.names().all(is_plain_on_windows)
     }
 
     pub fn as_str(&self) -> &str {
@@ -87,5 +99,17 @@ impl WorkspacePath {
 impl fmt::Display for WorkspacePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.is_root() { "." } else { &self.0 })
+    }
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_verbatim_path_lies_under_its_plain_folder() {
+        let within = |path| WorkspacePath::within(r"C:\app".as_ref(), Path::new(path));
+        assert_eq!(within(r"\\?\C:\app\src\a.py").unwrap().as_str(), "src/a.py");
+        assert_eq!(within(r"\\?\C:\apple\a.py"), None);
     }
 }

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::names::is_named;
 use crate::path::WorkspacePath;
 
 pub(crate) const SETTINGS_FILE: &str = "carvesettings.toml";
@@ -78,6 +79,7 @@ impl Root {
 
     /// Where `path` leads with every link followed, if it may be read. It need not exist.
     pub fn readable(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
+        refuse_unkeepable(path)?;
         let real = self.follow(path)?;
         for path in [path, &real] {
             if let Some(rule) = path
@@ -108,6 +110,7 @@ impl Root {
 
     /// Like [`Self::writable`], for a name that is made or removed: a link there is not followed.
     pub fn replaceable(&self, path: &WorkspacePath) -> Result<WorkspacePath> {
+        refuse_unkeepable(path)?;
         let folder = path.parent().filter(|_| self.only_file.is_none());
         let folder = folder.ok_or_else(|| {
             Error::forbidden(
@@ -207,12 +210,6 @@ pub(crate) fn is_absent(error: &std::io::Error) -> bool {
     )
 }
 
-/// A name as a file system that ignores case, and trailing dots and spaces, would take it.
-fn is_named(name: &str, wanted: &str) -> bool {
-    name.trim_end_matches(['.', ' '])
-        .eq_ignore_ascii_case(wanted)
-}
-
 /// The rule that keeps a file or folder of this name out of the workspace.
 pub(crate) fn hidden_by(name: &str) -> Option<&'static str> {
     match name.trim_end_matches(['.', ' ']).rsplit_once('.') {
@@ -224,6 +221,16 @@ pub(crate) fn hidden_by(name: &str) -> Option<&'static str> {
 
 pub(crate) fn is_settings(name: &str) -> bool {
     is_named(name, SETTINGS_FILE)
+}
+
+fn refuse_unkeepable(path: &WorkspacePath) -> Result<()> {
+    match path.can_exist() {
+        true => Ok(()),
+        false => Err(Error::forbidden(
+            "workspace",
+            format!("{path} cannot name a file on Windows. Use another name."),
+        )),
+    }
 }
 
 fn hidden(path: &WorkspacePath, rule: &'static str) -> Error {

@@ -47,12 +47,21 @@ mod system {
         rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
     }
 
-    pub fn has_other_names(metadata: &Metadata) -> bool {
+    pub fn has_other_names(_: &Path, metadata: &Metadata) -> bool {
         metadata.nlink() > 1
     }
 
     pub fn make_link(target: &str, path: &Path) -> io::Result<()> {
         std::os::unix::fs::symlink(target, path)
+    }
+
+    pub fn remove_file_or_link(path: &Path) -> io::Result<()> {
+        std::fs::remove_file(path)
+    }
+
+    /// An open file stands in nobody's way here.
+    pub fn when_free<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+        attempt()
     }
 
     /// Makes the names in a folder last through a power cut.
@@ -63,6 +72,9 @@ mod system {
 
 #[cfg(windows)]
 mod system {
+    use std::os::windows::fs::{FileTypeExt, symlink_dir, symlink_file};
+    use std::time::{Duration, Instant};
+
     use super::*;
 
     impl Access {
@@ -83,12 +95,39 @@ mod system {
         true
     }
 
-    pub fn has_other_names(_: &Metadata) -> bool {
-        false
+    pub fn has_other_names(path: &Path, _: &Metadata) -> bool {
+        let about = File::open(path).and_then(winapi_util::file::information);
+        about.is_ok_and(|it| it.number_of_links() > 1)
     }
 
     pub fn make_link(target: &str, path: &Path) -> io::Result<()> {
-        std::os::windows::fs::symlink_file(target, path)
+        match path.with_file_name("").join(target).is_dir() {
+            true => symlink_dir(target, path),
+            false => symlink_file(target, path),
+        }
+    }
+
+    pub fn remove_file_or_link(path: &Path) -> io::Result<()> {
+        match path.symlink_metadata()?.file_type().is_symlink_dir() {
+            true => std::fs::remove_dir(path),
+            false => std::fs::remove_file(path),
+        }
+    }
+
+    /// Tries for a while. A file cannot be replaced while a virus scanner or an indexer has it open.
+    pub fn when_free<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+        const ACCESS_DENIED: i32 = 5;
+        const SHARING_VIOLATION: i32 = 32;
+        let deadline = Instant::now() + Duration::from_secs(2);
+        loop {
+            let outcome = attempt();
+            let code = outcome.as_ref().err().and_then(io::Error::raw_os_error);
+            if !matches!(code, Some(ACCESS_DENIED | SHARING_VIOLATION)) || Instant::now() > deadline
+            {
+                return outcome;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
     }
 
     pub fn sync_folder(_: &Path) -> io::Result<()> {
@@ -96,5 +135,5 @@ mod system {
     }
 }
 
-pub(super) use system::{has_other_names, make_link, sync_folder};
+pub(super) use system::{has_other_names, make_link, remove_file_or_link, sync_folder, when_free};
 pub(crate) use system::{identity, may_write};

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::access::{has_other_names, make_link, sync_folder};
+use super::access::{has_other_names, make_link, remove_file_or_link, sync_folder, when_free};
 use super::{Access, Kind, Op, Thing, is_same};
 use crate::cores;
 use crate::error::{Error, Result};
@@ -45,13 +45,12 @@ impl Transfer<'_> {
         let staged = flushed.and(staged)?;
         let lock = lock()?;
         for (op, staged) in self.ops.iter().zip(staged) {
-            if !self.is_due(op) {
+            if !self.apply_if_due(op, staged.as_deref())? {
                 return Err(Error::Conflict {
                     id: op.path().to_string(),
                     current: None,
                 });
             }
-            self.apply(op, staged).map_err(Error::io(op.path()))?;
         }
         drop(lock);
         self.finish(self.ops)
@@ -73,7 +72,7 @@ impl Transfer<'_> {
             let back = self.torn(op).unwrap_or_else(|| op.clone().reversed());
             if self.is_due(&back) {
                 self.stage(index, &back)
-                    .and_then(|staged| self.apply(&back, staged))
+                    .and_then(|staged| when_free(|| self.apply(&back, staged.as_deref())))
                     .map_err(Error::io(back.path()))?;
                 reversed.push(back);
             }
@@ -135,7 +134,7 @@ impl Transfer<'_> {
         };
         let path = self.root.absolute(path);
         let old = before.as_ref().and_then(|_| path.symlink_metadata().ok());
-        if !after.is(Kind::File) || old.as_ref().is_some_and(has_other_names) {
+        if !after.is(Kind::File) || old.as_ref().is_some_and(|it| has_other_names(&path, it)) {
             return Ok(None);
         }
         let folder = path
@@ -160,7 +159,16 @@ impl Transfer<'_> {
         Ok(Some(temporary))
     }
 
-    fn apply(&self, op: &Op, staged: Option<PathBuf>) -> io::Result<()> {
+    /// It compares before each try, since whoever has the file open may be writing to it.
+    fn apply_if_due(&self, op: &Op, staged: Option<&Path>) -> Result<bool> {
+        let attempt = || match self.is_due(op) {
+            true => self.apply(op, staged).map(|()| true),
+            false => Ok(false),
+        };
+        when_free(attempt).map_err(Error::io(op.path()))
+    }
+
+    fn apply(&self, op: &Op, staged: Option<&Path>) -> io::Result<()> {
         let path = self.root.absolute(op.path());
         match (op, staged) {
             (_, Some(staged)) => fs::rename(staged, path),
@@ -192,7 +200,7 @@ impl Transfer<'_> {
                 Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => Ok(()),
                 result => result,
             },
-            (Op::Set { .. }, None) => fs::remove_file(path),
+            (Op::Set { .. }, None) => remove_file_or_link(&path),
         }
     }
 

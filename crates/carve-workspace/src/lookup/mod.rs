@@ -202,6 +202,10 @@ impl View<'_> {
         if self.seen(path).is_some() {
             return Ok(Some(Target::File(path.clone())));
         }
+        // It may still name a definition, such as `aux` or `empty?`.
+        if !path.can_exist() {
+            return Ok(None);
+        }
         let workspace = self.workspace;
         let absolute = workspace.root.absolute(path);
         let is_missing = absolute

@@ -74,12 +74,11 @@ impl Trust {
             return true;
         };
         let mut pathspec = std::ffi::OsString::from(":(icase,literal)");
-        pathspec.push(
-            self.folder
-                .strip_prefix(top)
-                .unwrap_or(&self.folder)
-                .join(SETTINGS_FILE),
-        );
+        // With `/` on every system, since a pathspec that matches nothing would grant the trust.
+        for name in self.folder.strip_prefix(top).unwrap_or(&self.folder) {
+            pathspec.extend([name, "/".as_ref()]);
+        }
+        pathspec.push(SETTINGS_FILE);
         let mut git = Command::new("git");
         // Left to search, git would take a tracked folder that looks like a repository for one. And
         // a repository's own configuration could name a program for git to run.
