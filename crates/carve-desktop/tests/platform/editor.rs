@@ -109,6 +109,10 @@ impl Editor {
         self.send(&self.request(action)).unwrap_err()
     }
 
+    pub fn freeze(&self) {
+        system::freeze(self.child.as_ref().unwrap(), self.handle.pid);
+    }
+
     pub fn on_disk(&self) -> String {
         let text = std::fs::read_to_string(&self.file).unwrap_or_default();
         text.trim_start_matches('\u{feff}').replace("\r\n", "\n")

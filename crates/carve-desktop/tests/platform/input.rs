@@ -1,6 +1,6 @@
 //! Input, judged by what the editor then saves.
 
-use carve_desktop::{Action, Direction, MouseButton, Spot};
+use carve_desktop::{Action, CarDesktopError, Direction, MouseButton, Spot};
 
 use crate::editor::{Editor, click, key, take_desktop, text};
 use crate::system;
@@ -109,4 +109,21 @@ fn a_context_menu_is_part_of_its_window() {
     editor.act(key("Escape"));
     editor.act(text("after"));
     editor.assert_holds("after");
+}
+
+#[test]
+#[ignore = "takes over the desktop"]
+fn a_hung_app_is_reported_and_holds_up_no_other() {
+    let _turn = take_desktop();
+    let (hung, other) = (Editor::open(""), Editor::open(""));
+    other.act(Action::Focus);
+    hung.freeze();
+    let refusal = hung.refusal(text("lost"));
+    assert!(
+        matches!(refusal, CarDesktopError::AppNotResponding),
+        "{refusal}"
+    );
+    assert!(hung.window().info.on_screen);
+    other.act(text("kept"));
+    other.assert_holds("kept");
 }

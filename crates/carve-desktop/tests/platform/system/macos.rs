@@ -40,3 +40,11 @@ pub fn press_escape_twice() {
         .status();
     assert!(status.unwrap().success());
 }
+
+/// Until it is closed.
+pub fn freeze(_launcher: &Child, window_pid: u32) {
+    let status = Command::new("kill")
+        .args(["-STOP", &window_pid.to_string()])
+        .status();
+    assert!(status.unwrap().success());
+}

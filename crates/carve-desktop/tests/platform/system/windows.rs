@@ -1,5 +1,6 @@
 //! Notepad, on Windows or under Wine.
 
+use std::os::windows::io::{AsRawHandle, RawHandle};
 use std::path::Path;
 use std::process::{Child, Command};
 
@@ -31,4 +32,15 @@ pub fn press_escape_twice() {
         None => ("powershell.exe", &["-NoProfile", "-Command", KEYS][..]),
     };
     Command::new(program).args(arguments).status().unwrap();
+}
+
+/// Until it is closed.
+#[expect(unsafe_code, reason = "no program of the system does this")]
+pub fn freeze(child: &Child, _window_pid: u32) {
+    #[link(name = "ntdll", kind = "raw-dylib")]
+    unsafe extern "system" {
+        fn NtSuspendProcess(process: RawHandle) -> i32;
+    }
+    // SAFETY: the handle is open, and of a process that this test started.
+    assert_eq!(unsafe { NtSuspendProcess(child.as_raw_handle()) }, 0);
 }

@@ -89,6 +89,7 @@ pub fn tree(
         lag: if has_page { BROWSER_LAG } else { LAG },
         // A row is known to its table by its number.
         recycles_rows: true,
+        hides_default: reading.default_buttons.is_empty(),
         ..Quirks::default()
     };
     Ok(Tree::new(
