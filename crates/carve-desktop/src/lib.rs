@@ -39,7 +39,9 @@ pub mod backend;
 mod desktop;
 mod doctor;
 pub mod errors;
+mod identity;
 mod input;
+mod launch;
 pub mod models;
 pub mod perception;
 mod picture;
@@ -51,6 +53,7 @@ pub use backend::{DesktopBackend, NativeBackend, default_backend};
 pub use desktop::{Cancelled, Desktop, Found, Shot, Wait};
 pub use doctor::{Check, Verdict, diagnose};
 pub use errors::{CarDesktopError, Permission, Result};
+pub use identity::Identity;
 pub use input::{
     Action, Changes, Direction, Input, InputError, Outcome, Scene, Spot, TEXT_LIMIT, WindowChange,
 };

@@ -111,7 +111,7 @@ impl Render for Ran {
 }
 
 /// About `length` bytes of `text`, mostly from its end, where a test run has its summary.
-fn ends(text: &str, length: usize) -> String {
+pub(crate) fn ends(text: &str, length: usize) -> String {
     if text.len() <= length {
         return text.to_owned();
     }

@@ -6,6 +6,7 @@ use carve_syntax::Point;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::desktop::Report;
 use crate::reply::{TEXT_LIMIT, cut};
 
 /// The closed list of failures. Programs match on these.
@@ -34,6 +35,7 @@ pub enum Code {
     KillSwitchActivated,
     KillSwitchUnavailable,
     AppNotResponding,
+    AppExited,
     WaitTimeout,
     NoDisplay,
     AccessibilityUnavailable,
@@ -53,7 +55,11 @@ impl Code {
             | Self::PermissionDenied => 403,
             Self::NotFound | Self::WindowNotFound | Self::UnknownElement => 404,
             Self::Cancelled | Self::WaitTimeout => 408,
-            Self::Ambiguous | Self::StaleId | Self::Conflict | Self::NotActionable => 409,
+            Self::Ambiguous
+            | Self::StaleId
+            | Self::Conflict
+            | Self::NotActionable
+            | Self::AppExited => 409,
             Self::TooLarge => 413,
             Self::SyntaxError | Self::InvalidRequest | Self::UnsupportedCharacter => 422,
             Self::RateLimited => 429,
@@ -124,6 +130,12 @@ pub(crate) struct Details {
     /// Their replies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub results: Option<Vec<serde_json::Value>>,
+    /// How the app fares that could not be launched.
+    #[serde(flatten)]
+    pub app: Option<Report>,
+    /// The launched app that crashed meanwhile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Report>,
     /// The same as text.
     #[serde(skip)]
     pub epilogue: String,

@@ -120,8 +120,10 @@ impl Toolbox {
     }
 
     fn permit(&self, name: &str, tool: Option<&Tool>) -> Result<(), Failure> {
-        if name.starts_with(CUSTOM_PREFIX) && !self.policy.allow_custom_tools {
-            let error = "Custom tools are off. Ask the person who started Carve to add --allow-custom-tools.";
+        let runs_command =
+            name.starts_with(CUSTOM_PREFIX) || (name == desktop::LAUNCH && self.has_desktop());
+        if runs_command && !self.policy.allow_custom_tools {
+            let error = "Custom tools and apps are off. Ask the person who started Carve to add --allow-custom-tools.";
             return Err(Failure::forbidden("--allow-custom-tools", error));
         }
         if name.starts_with(DESKTOP_PREFIX) {

@@ -39,7 +39,7 @@ mod workspace;
 mod writer;
 
 pub use change::Change;
-pub use command::{Output, Template};
+pub use command::{App, Output, Template};
 pub use commit::Receipt;
 pub use error::{Error, Result};
 pub use journal::{Action, Authorship, Record, RecordedAction, Summary};

@@ -1,6 +1,6 @@
 //! The `carve` binary: a command line, an MCP server and an HTTP server over one list of tools.
 //!
-//! These front ends only carry calls. They know no tool by name.
+//! These front ends only carry calls. Only the demo, which is a client, knows a tool by name.
 
 mod allocator;
 mod call;

@@ -79,6 +79,11 @@ pub(crate) trait Screen {
 
     fn window(&self, handle: WindowHandle) -> Result<Window>;
 
+    /// The variables that make a program open windows which `windows` lists.
+    fn launch_environment(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
     /// The main one first.
     fn displays(&self) -> Result<Vec<Bounds>>;
 
@@ -124,6 +129,11 @@ pub(crate) trait Accessibility {
     fn check(&self) -> Result<()>;
 
     fn read(&self, window: &Window, scope: Scope) -> Result<Tree>;
+
+    /// What the node's programmer called it. Empty if nothing, or if the system does not say.
+    fn identifier(&self, _node: &Handle) -> Result<String> {
+        Ok(String::new())
+    }
 
     /// For each node, its shortcuts in the toolkit's notation.
     fn bindings(&self, nodes: &[&Handle]) -> Result<Vec<String>>;

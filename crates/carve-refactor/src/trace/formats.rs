@@ -22,6 +22,8 @@ const FORMATS: &[&str] = &[
     // V8, then a bare place in V8 or in a Rust backtrace.
     r"\bat (?:async )?(?<function>.+?) \((?:eval at .+? \()*(?<file>.+?):LINE:\d+\)",
     r"^\W*at (?:async )?(?<file>.+?):LINE(?::\d+|\s*$)",
+    // Chromium's and Electron's log of an uncaught error.
+    r#""Uncaught .*", source: FILE \(LINE\)\s*$"#,
     // Ruby, and pytest's short form.
     r"^\s*(?:from |# )?FILE:LINE: ?in [`']?(?<function>[^']+)",
     // Firefox and Safari.
@@ -41,7 +43,16 @@ const FORMATS: &[&str] = &[
     r#"(?:^|[\s(\['"])(?<file>(?:\w+://[^/\s]*|[A-Za-z]:)?[^\s:(\['"]+\.[A-Za-z]\w*):LINE:(?:\d|\s|$)"#,
 ];
 
+/// What a stack trace has and a warning does not, although both name a place.
+const TRACE_MARKS: &[&str] = &[
+    r"Traceback \(most recent call last\)|^Fatal Python error",
+    r"panicked at |^goroutine \d+ \[",
+    r"^\s+at .*:(?:line )?\d+|^\s+from .*:\d+:in |^#\d+ .*[:(]\d+",
+    r#""Uncaught |JS ERROR: "#,
+];
+
 struct Patterns {
+    trace: Regex,
     frames: Vec<Regex>,
     /// The line above a place in a Rust backtrace or a Go one.
     caller: Regex,
@@ -63,6 +74,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         Regex::new(&format).expect("the pattern is valid")
     };
     Patterns {
+        trace: compile(&format!("(?m){}", TRACE_MARKS.join("|"))),
         frames: FORMATS.iter().copied().map(compile).collect(),
         caller: compile(r"^\s*\d+:\s+(?:0x\w+ - )?(\S.*)$|^created by (\S+)|^(\S+)\(.*\)$"),
         heading: compile(r"^FILE$"),
@@ -70,6 +82,14 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         colour: compile(r"\x1b\[[\d;]*[mK]"),
     }
 });
+
+/// Whether a program's output shows that it met an error which it did not handle.
+pub fn has_stack_trace(output: &str) -> bool {
+    !output.is_empty()
+        && PATTERNS
+            .trace
+            .is_match(&PATTERNS.colour.replace_all(output, ""))
+}
 
 /// The frames in `trace`, in its order.
 pub fn parse_frames(trace: &str) -> Vec<Frame> {

@@ -3,7 +3,7 @@
 mod formats;
 mod locate;
 
-pub use formats::parse_frames;
+pub use formats::{has_stack_trace, parse_frames};
 pub use locate::{LocatedFrame, locate_frames};
 
 #[derive(Debug, Clone, PartialEq, Eq)]

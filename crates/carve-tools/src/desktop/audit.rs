@@ -1,4 +1,4 @@
-//! Sending input, with each request and refusal in the journal.
+//! Acting on the desktop, with each request and refusal in the journal.
 
 use carve_desktop::{Chord, Input, Scene};
 use carve_workspace::{Action, RecordedAction, timestamp};
@@ -15,22 +15,42 @@ use crate::toolbox::Context;
 /// The most bytes recorded of one argument.
 const LONGEST: usize = 2000;
 
-/// A request that cannot be recorded is not sent.
+/// Runs `act`, which may add to the record and give it a picture. What cannot be recorded is not done.
+pub(super) fn recorded<T>(
+    tool: &str,
+    request: &impl Serialize,
+    context: &Context,
+    act: impl FnOnce(&mut Action, &mut Option<Vec<u8>>) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let mut action = Action {
+        tool: tool.to_owned(),
+        arguments: recordable(request, false),
+        outcome: "begun".to_owned(),
+        ..Action::default()
+    };
+    let id = context.writer()?.record_action(&action)?;
+    action.outcome = "done".to_owned();
+    let mut png = None;
+    let done = act(&mut action, &mut png);
+    action.title = action.title.map(|it| cut(&it, LONGEST, ""));
+    if let Err(failure) = &done {
+        (action.outcome, action.error) = (failure.code.name(), Some(failure.error.clone()));
+    }
+    // It has been done, so a failure here must not make the caller do it again.
+    let _ = context
+        .writer()
+        .map(|writer| writer.amend_action(id, &action, png.as_deref()));
+    done
+}
+
 pub(super) fn send<R: Operates>(
     request: &R,
     context: &Context,
     paced: bool,
 ) -> Result<Done, Failure> {
     let desktop = &context.session()?.desktop;
-    let mut action = Action {
-        tool: R::NAME.to_owned(),
-        arguments: recordable(request, false),
-        outcome: "begun".to_owned(),
-        ..Action::default()
-    };
-    let id = context.writer()?.record_action(&action)?;
-    let mut png = None;
-    let done = request.input().and_then(|input| {
+    recorded(R::NAME, request, context, |action, png| {
+        let input = request.input()?;
         let (outcome, scene) = desktop.input_with_scene(
             &Input {
                 paced,
@@ -45,26 +65,20 @@ pub(super) fn send<R: Operates>(
             mark,
         }) = scene
         {
-            action.title = Some(cut(&title, LONGEST, ""));
+            action.title = Some(title);
             action.target = target.as_ref().map(without_value);
             action.mark = mark.map(|it| [it.x, it.y, it.width, it.height]);
-            png = frame.to_png().ok();
+            *png = frame.to_png().ok();
         }
         let outcome = outcome?;
         action.arguments = recordable(request, outcome.keys_are_public);
-        action.title = Some(cut(&outcome.window.title, LONGEST, ""));
+        action.title = Some(outcome.window.title.clone());
         action.target = Some(hit(&outcome));
-        action.outcome = if input.dry_run { "dry_run" } else { "done" }.to_owned();
+        if input.dry_run {
+            action.outcome = "dry_run".to_owned();
+        }
         Ok(Done::new(&outcome, R::DID, input.dry_run))
-    });
-    if let Err(failure) = &done {
-        (action.outcome, action.error) = (failure.code.name(), Some(failure.error.clone()));
-    }
-    // The input has gone out, so a failure here must not make the caller send it again.
-    let _ = context
-        .writer()
-        .map(|writer| writer.amend_action(id, &action, png.as_deref()));
-    done
+    })
 }
 
 /// Text is kept only once it is known to have gone to no password field.
@@ -91,7 +105,7 @@ fn recordable(request: &impl Serialize, keys_are_public: bool) -> Map<String, Va
     arguments
 }
 
-/// A request for input, as `history` lists it.
+/// A request for input or a launch, as `history` lists it.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "DesktopHistoryEntry")]
 pub(crate) struct Entry {

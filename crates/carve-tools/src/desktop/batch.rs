@@ -4,13 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::apps::{Watch, watching};
 use super::inputs::{
     Click, Drag, FocusWindow, Keypress, Operates, Scroll, SetValue, Switches, Type,
 };
 use super::list::ListWindows;
 use super::observe::Observe;
 use super::wait::Wait;
-use super::{DESKTOP_PREFIX, audit};
+use super::{DESKTOP_PREFIX, Report, audit};
 use crate::arguments::parse;
 use crate::reply::{Render, TEXT_LIMIT, cut};
 use crate::tool::Request;
@@ -41,6 +42,9 @@ pub(super) struct Ran {
     completed: usize,
     /// Each step's own reply.
     results: Vec<Value>,
+    /// Of a launched app that crashed during any step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crash: Option<Report>,
     #[serde(skip)]
     texts: Vec<String>,
 }
@@ -65,6 +69,11 @@ impl Request for Batch {
                 format!("A batch has 1 to {MOST_STEPS} steps."),
             ));
         }
+        let windows = self
+            .steps
+            .iter()
+            .filter_map(|it| it.kwargs.get("window")?.as_str());
+        let watch = Watch::begin(windows, context)?;
         let mut ran = Ran::default();
         let check = |(index, step): (usize, Step)| {
             step.check(self.switches)
@@ -78,14 +87,15 @@ impl Request for Batch {
             .collect::<Result<Vec<_>, _>>()?;
         let mut follows_input = false;
         for (index, step) in steps.into_iter().enumerate() {
-            let (result, text) =
-                step(context, &mut follows_input).map_err(|it| ran.stopped(index, it))?;
+            let (result, text) = step(context, &mut follows_input)
+                .map_err(|it| ran.stopped(index, it).after(watch.crash(context)))?;
             ran.results.push(result);
             ran.texts.push(text);
             ran.completed += 1;
         }
         Ok(Ran {
             success: true,
+            crash: watch.crash(context),
             ..ran
         })
     }
@@ -107,7 +117,7 @@ impl Step {
             "wait" => parse::<Wait>(kwargs.into()).map(|it| look(it.into_step())),
             _ => Err(Failure::invalid(
                 "tool",
-                "A step is any desktop tool but desktop_capture and desktop_batch.",
+                "A step is an input tool, desktop_list_windows, desktop_observe or desktop_wait.",
             )),
         }
     }
@@ -125,9 +135,15 @@ fn input<R: Operates + 'static>(
         .entry("unsafe_ok")
         .or_insert(switches.unsafe_ok.into());
     let request = parse::<R>(kwargs.into())?;
-    request.input()?;
+    let window = request.input()?.window.to_string();
     Ok(Box::new(move |context, follows_input| {
-        audit::send(&request, context, std::mem::replace(follows_input, true)).map(both_renderings)
+        // The batch's own text gives a crash in full, where no step's share could cut it short.
+        let mut text = String::new();
+        let done = watching(&window, context, || {
+            audit::send(&request, context, std::mem::replace(follows_input, true))
+                .inspect(|it| text = it.render())
+        })?;
+        Ok((serde_json::json!(done), text))
     }))
 }
 
@@ -162,8 +178,12 @@ impl Render for Ran {
             }
         };
         let steps = self.texts.iter().enumerate();
-        steps
-            .map(|(index, text)| format!("{index}: {}\n", cut(text.trim_end(), room(index), "")))
+        let steps = steps
+            .map(|(index, text)| format!("{index}: {}\n", cut(text.trim_end(), room(index), "")));
+        self.crash
+            .iter()
+            .map(Report::to_string)
+            .chain(steps)
             .collect()
     }
 }

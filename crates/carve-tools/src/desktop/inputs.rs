@@ -4,6 +4,7 @@ use carve_desktop::{Action, Input, Spot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::apps::watching;
 use super::audit;
 use super::outcome::Done;
 use crate::tool::Request;
@@ -55,7 +56,7 @@ macro_rules! input_tool {
             const SCALARS: &[&str] = &["value"];
 
             fn run(self, context: &Context) -> Result<Done, Failure> {
-                audit::send(&self, context, false)
+                watching(&self.window, context, || audit::send(&self, context, false))
             }
         }
     };

@@ -1,11 +1,13 @@
 //! The tools that see and operate the desktop. The rules themselves are in `carve-desktop`.
 
+mod apps;
 mod audit;
 mod batch;
 mod capture;
 mod failure;
 mod inputs;
 mod list;
+mod locate;
 mod observe;
 mod outcome;
 pub mod person;
@@ -17,6 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use carve_desktop::{Desktop, PrivateDesktop, PrivateOptions};
 use serde_json::{Map, Value};
 
+pub(crate) use self::apps::{LAUNCH, Report};
 pub(crate) use self::audit::Entry;
 use crate::toolbox::Context;
 use crate::{Failure, Tool};
@@ -38,6 +41,9 @@ pub static DESKTOP_TOOLS: &[Tool] = &[
     Tool::of::<inputs::SetValue>(),
     Tool::of::<wait::Wait>(),
     Tool::of::<batch::Batch>(),
+    Tool::of::<apps::Launch>(),
+    Tool::of::<apps::Logs>(),
+    Tool::of::<locate::Locate>(),
 ];
 
 /// Whose desktop the tools use.
@@ -50,6 +56,8 @@ pub enum DesktopChoice {
 }
 
 pub(crate) struct Session {
+    /// First, so that they end before their desktop does.
+    apps: apps::Apps,
     pub desktop: Desktop,
     pub private: Option<PrivateDesktop>,
     is_interrupted: AtomicBool,
@@ -64,6 +72,7 @@ impl Session {
             .as_ref()
             .map_or_else(Desktop::new, |it| it.desktop().clone());
         Ok(Self {
+            apps: apps::Apps::default(),
             desktop,
             private,
             is_interrupted: false.into(),
@@ -94,11 +103,12 @@ impl Context<'_> {
     }
 }
 
-/// The window that a call is about, or that its first step is.
+/// The window or app that a call is about, or that its first step is.
 pub(crate) fn window_of(arguments: &Map<String, Value>) -> &str {
     let first_step = || arguments.get("steps")?.get(0)?.get("kwargs")?.get("window");
     arguments
         .get("window")
+        .or(arguments.get("app"))
         .or_else(first_step)
         .and_then(Value::as_str)
         .unwrap_or("")

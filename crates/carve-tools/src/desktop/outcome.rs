@@ -5,6 +5,7 @@ use carve_desktop::{Outcome, WindowChange, WindowInfo};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Report;
 use super::shapes::Element;
 use crate::reply::{Render, cut};
 
@@ -12,10 +13,11 @@ use crate::reply::{Render, cut};
 const LISTING: usize = 4000;
 /// The elements that went are only counted past this many, since there is nothing to do with them.
 const NAMED_GONE: usize = 5;
+const UNCHANGED: &str = "Nothing changed.";
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "DesktopInputReply")]
-pub(super) struct Done {
+pub(crate) struct Done {
     success: bool,
     dry_run: bool,
     target: Target,
@@ -24,6 +26,9 @@ pub(super) struct Done {
     label_checked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    /// Of a launched app that ended badly or printed a stack trace, with what it printed meanwhile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crash: Option<Report>,
     #[serde(skip)]
     text: String,
 }
@@ -98,8 +103,18 @@ impl Done {
             changes: changes(outcome),
             label_checked: note.is_none(),
             note,
+            crash: None,
             text,
         }
+    }
+
+    /// With the crash that followed, if one did.
+    pub fn after(mut self, crash: Option<Report>) -> Self {
+        if let Some(crash) = &crash {
+            let (hit, changes) = self.text.split_once('\n').unwrap_or((&self.text, ""));
+            self.text = format!("{hit}\n{crash}{}", changes.trim_start_matches(UNCHANGED));
+        }
+        Self { crash, ..self }
     }
 }
 
@@ -193,7 +208,7 @@ fn describe(outcome: &Outcome) -> String {
         list(lines);
     }
     if text.is_empty() && outcome.unchecked.is_none() {
-        "Nothing changed.".to_owned()
+        UNCHANGED.to_owned()
     } else {
         text
     }

@@ -19,7 +19,7 @@ pub(crate) struct Frames {
     frames: Vec<Frame>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub(crate) struct Frame {
     /// As the trace spells it.
     file: String,

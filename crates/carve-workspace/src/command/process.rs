@@ -1,18 +1,15 @@
 //! Running a shell script with a time limit and bounded output.
 
-use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
+use super::capture::Capture;
 use crate::task::Task;
 use crate::workspace::lock;
 
-/// How many bytes are kept from the start of each stream, and from its end, where summaries are.
-const HEAD: usize = 16 << 10;
-const TAIL: usize = 48 << 10;
 /// How long to wait for output that a process outside the group may be holding open.
 const DRAIN: Duration = Duration::from_secs(1);
 
@@ -24,6 +21,16 @@ pub struct Output {
     pub stderr: String,
 }
 
+/// The script, in `folder`, without the server's secret.
+pub(super) fn shell(script: &str, folder: &Path) -> Command {
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", script, "sh"])
+        .current_dir(folder)
+        .env_remove("CARVE_TOKEN");
+    command
+}
+
 /// Whatever the script started ends with it.
 pub(super) fn run(
     script: &str,
@@ -32,12 +39,8 @@ pub(super) fn run(
     limit: Duration,
     task: &Task,
 ) -> io::Result<Output> {
-    let mut command = Command::new("sh");
-    command
-        .args(["-c", script, "sh"])
-        .args(words)
-        .current_dir(folder)
-        .env_remove("CARVE_TOKEN");
+    let mut command = shell(script, folder);
+    command.args(words);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut child = command
@@ -47,8 +50,8 @@ pub(super) fn run(
         .spawn()?;
     let (closed, all_closed) = mpsc::channel::<()>();
     let (stdout, stderr) = (
-        Capture::start(child.stdout.take(), closed.clone()),
-        Capture::start(child.stderr.take(), closed),
+        capture(child.stdout.take(), closed.clone()),
+        capture(child.stderr.take(), closed),
     );
 
     let started = Instant::now();
@@ -65,7 +68,7 @@ pub(super) fn run(
     };
     end_group(&mut child);
     let _ = all_closed.recv_timeout(DRAIN);
-    let (stdout, mut stderr) = (lock(&stdout).text(), lock(&stderr).text());
+    let (stdout, mut stderr) = (lock(&stdout).text_from(0), lock(&stderr).text_from(0));
     let status = status?;
     if status.is_none() {
         stderr += &match task.is_cancelled() {
@@ -90,54 +93,19 @@ fn end_group(child: &mut Child) {
     let _ = child.wait();
 }
 
-#[derive(Default)]
-struct Capture {
-    head: Vec<u8>,
-    tail: VecDeque<u8>,
-    dropped: usize,
-}
-
-impl Capture {
-    /// Drops `closed` when the stream ends.
-    fn start(
-        stream: Option<impl Read + Send + 'static>,
-        closed: mpsc::Sender<()>,
-    ) -> Arc<Mutex<Self>> {
-        let capture = Arc::<Mutex<Self>>::default();
-        let (filled, mut stream) = (capture.clone(), stream);
-        std::thread::spawn(move || {
-            let mut buffer = [0; 8192];
-            while let Some(Ok(length @ 1..)) = stream.as_mut().map(|it| it.read(&mut buffer)) {
-                lock(&filled).add(&buffer[..length]);
-            }
-            drop(closed);
-        });
-        capture
-    }
-
-    fn add(&mut self, bytes: &[u8]) {
-        let (head, tail) = bytes.split_at(bytes.len().min(HEAD - self.head.len()));
-        self.head.extend(head);
-        self.tail.extend(tail);
-        self.dropped += self
-            .tail
-            .drain(..self.tail.len().saturating_sub(TAIL))
-            .len();
-    }
-
-    fn text(&self) -> String {
-        let gap = if self.dropped > 0 {
-            format!("\n… {} bytes left out …\n", self.dropped)
-        } else {
-            String::new()
-        };
-        String::from_utf8_lossy(&Vec::from_iter(
-            self.head
-                .iter()
-                .chain(gap.as_bytes())
-                .chain(&self.tail)
-                .copied(),
-        ))
-        .into_owned()
-    }
+/// Drops `closed` when the stream ends.
+fn capture(
+    stream: Option<impl Read + Send + 'static>,
+    closed: mpsc::Sender<()>,
+) -> Arc<Mutex<Capture>> {
+    let capture = Arc::<Mutex<Capture>>::default();
+    let (filled, mut stream) = (capture.clone(), stream);
+    std::thread::spawn(move || {
+        let mut buffer = [0; 8192];
+        while let Some(Ok(length @ 1..)) = stream.as_mut().map(|it| it.read(&mut buffer)) {
+            lock(&filled).add(&buffer[..length]);
+        }
+        drop(closed);
+    });
+    capture
 }

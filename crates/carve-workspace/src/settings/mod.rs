@@ -29,6 +29,7 @@ struct Written {
     tool_timeout: Option<u64>,
     formatters: Table,
     tools: Table,
+    apps: Table,
     language_map: Table,
     import_map: Table,
 }
@@ -64,6 +65,19 @@ impl File {
         Ok(Some(file))
     }
 
+    /// The name of a tool or an app, if it is fit to be one.
+    fn name(&self, key: &Spanned<String>, of: &str) -> Result<String> {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+        let name = key.get_ref();
+        if !(1..=60).contains(&name.len()) || !name.chars().all(is_plain) {
+            return Err(self.fault(
+                key.span().start,
+                format!("{of}'s name has 1 to 60 letters, digits, `_` or `-`"),
+            ));
+        }
+        Ok(name.clone())
+    }
+
     fn fault(&self, offset: usize, message: impl ToString) -> Error {
         let line = 1 + self
             .source
@@ -95,6 +109,8 @@ pub struct Settings {
     pub(crate) languages: Languages,
     formatters: Vec<(&'static Language, Template)>,
     pub tools: Vec<(String, Template)>,
+    /// Each name with its shell command.
+    pub apps: BTreeMap<String, String>,
     pub tool_time_limit: Duration,
     trust: Option<Trust>,
 }
@@ -169,6 +185,7 @@ impl Settings {
             languages: Languages::default(),
             formatters: Vec::new(),
             tools: Vec::new(),
+            apps: BTreeMap::new(),
             tool_time_limit: Duration::from_secs(TOOL_TIME_LIMIT),
             trust,
         };
@@ -194,16 +211,20 @@ impl Settings {
             settings.formatters.push((language, template));
         }
         for (name, command) in &written.tools {
-            let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
-            if !(1..=60).contains(&name.get_ref().len()) || !name.get_ref().chars().all(is_plain) {
+            settings
+                .tools
+                .push((file.name(name, "a tool")?, Template::parse(command)));
+        }
+        for (name, command) in &written.apps {
+            if command.trim().is_empty() || command.contains('\0') {
                 return Err(file.fault(
                     name.span().start,
-                    "a tool's name has 1 to 60 letters, digits, `_` or `-`",
+                    "an app's command cannot be empty or hold a NUL character",
                 ));
             }
             settings
-                .tools
-                .push((name.get_ref().clone(), Template::parse(command)));
+                .apps
+                .insert(file.name(name, "an app")?, command.clone());
         }
         Ok(settings)
     }

@@ -1,6 +1,7 @@
 //! The command line: `carve serve`, one command for each tool, and those that only a person runs.
 
 mod arguments;
+mod demo;
 mod desktop;
 mod input;
 mod progress;
@@ -49,6 +50,7 @@ pub fn run() -> ExitCode {
         None if name == REVIEW => {
             review(own, options).map_or_else(|it| fail(&it), |()| ExitCode::SUCCESS)
         }
+        None if name == demo::NAME => report(demo::run(), Format::Text),
         None if name == TRUST => report(
             carve_tools::trust(&options.setup.path.unwrap_or_else(|| ".".into())),
             Format::Text,
@@ -87,6 +89,7 @@ fn command() -> Command {
                 .defer(|it| arguments::declare_custom(it.args(Shared::flags()))),
         )
         .subcommands(desktop::commands())
+        .subcommand(demo::command())
         .subcommand(
             Command::new(TRUST)
                 .about("Let the formatters of a cloned carvesettings.toml run")

@@ -21,6 +21,9 @@ fn a_fault_is_reported_with_its_line() {
             "line 2: Unknown language: cobol",
         ),
         ("[formatters]\npython = \"black {path}\"\n", "line 2"),
+        ("[apps]\nshop = \" \"\n", "line 2: an app's command"),
+        ("[apps]\n\"my shop\" = \"shop\"\n", "line 2: an app's name"),
+        ("[apps]\nshop = [\"shop\"]\n", "line 2"),
         ("[import_map]\nx = \"./x.so\"\n", "--allow-custom-tools"),
     ];
     for (text, said) in faults {

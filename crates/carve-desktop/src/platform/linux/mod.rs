@@ -61,6 +61,10 @@ impl Accessibility for Linux {
         Ok(tree)
     }
 
+    fn identifier(&self, node: &Handle) -> Result<String> {
+        self.atspi.identifier(node)
+    }
+
     fn bindings(&self, nodes: &[&Handle]) -> Result<Vec<String>> {
         self.atspi.bindings(nodes)
     }

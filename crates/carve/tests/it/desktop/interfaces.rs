@@ -26,9 +26,9 @@ fn the_tools_are_off_unless_asked_for() {
             .contains("--desktop")
     );
 
-    let all = desktop_tools(&mut project.mcp_with(&["--desktop"]));
+    let all = desktop_tools(&mut project.mcp_with(&["--desktop", "--allow-custom-tools"]));
     let listing = json!(all).to_string();
-    assert!(all.len() == 12 && listing.len() < 9000, "{}", listing.len());
+    assert!(all.len() == 15 && listing.len() < 9000, "{}", listing.len());
     assert!(
         !["anyOf", "oneOf", "$ref", "null", r#""type":["#]
             .iter()
@@ -44,7 +44,15 @@ fn the_tools_are_off_unless_asked_for() {
     );
     assert_eq!(
         names,
-        ["list_windows", "observe", "capture", "wait"].map(|it| format!("desktop_{it}"))
+        [
+            "list_windows",
+            "observe",
+            "capture",
+            "wait",
+            "logs",
+            "locate"
+        ]
+        .map(|it| format!("desktop_{it}"))
     );
     assert!(
         looking

@@ -2,12 +2,15 @@
 //!
 //! They need the packages that `scripts/test` installs. What counts is what the app received.
 
+mod demo;
 mod displays;
 mod faults;
 mod interfaces;
 mod keyboard;
 mod kill_switch;
+mod launch;
 mod library;
+mod locate;
 mod programs;
 mod rules;
 mod stage;

@@ -95,6 +95,28 @@ pub(super) async fn fill_in(caller: &Caller, toolkit: Toolkit, object: &Object, 
     };
 }
 
+/// A page's `id`, or else the toolkit's own ID for the object.
+pub(super) async fn identifier(caller: &Caller, object: &Object) -> String {
+    if let Some(id) = caller.attribute(object, "id").await {
+        return id;
+    }
+    let id: String = caller
+        .get(object, ACCESSIBLE, "AccessibleId")
+        .await
+        .unwrap_or_default();
+    // Qt gives a path from the application down, with a class for each object that has no name.
+    let own = id.rsplit('.').next().unwrap_or_default();
+    let is_class = own
+        .strip_prefix('Q')
+        .is_some_and(|it| it.starts_with(char::is_uppercase));
+    // Chromium numbers its nodes.
+    if is_class || own.parse::<i64>().is_ok() {
+        String::new()
+    } else {
+        own.to_owned()
+    }
+}
+
 async fn text(caller: &Caller, object: &Object) -> Option<String> {
     // GTK 4 does not take -1 for the end.
     let length: i32 = caller.get(object, TEXT, "CharacterCount").await?;

@@ -151,6 +151,10 @@ impl AtSpi {
         }
     }
 
+    pub fn identifier(&self, node: &Handle) -> Result<String> {
+        self.ask(node, details::identifier)
+    }
+
     pub fn bindings(&self, nodes: &[&Handle]) -> Result<Vec<String>> {
         let Some(any) = nodes.first() else {
             return Ok(Vec::new());

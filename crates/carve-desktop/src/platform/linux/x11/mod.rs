@@ -195,6 +195,16 @@ impl Screen for X11 {
         self.hub.is_running()
     }
 
+    /// Under XWayland, a toolkit would choose Wayland.
+    fn launch_environment(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("GDK_BACKEND", "x11"),
+            ("QT_QPA_PLATFORM", "xcb"),
+            ("XDG_SESSION_TYPE", "x11"),
+            ("WAYLAND_DISPLAY", ""),
+        ]
+    }
+
     /// One that died leaves its property behind, but not the window that it names.
     fn has_window_manager(&self) -> Result<bool> {
         let check = |window| {
