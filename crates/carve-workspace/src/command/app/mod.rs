@@ -1,7 +1,7 @@
 //! An app from `[apps]`: a command that outlives the call that starts it, but not this process.
 
-#[cfg_attr(unix, path = "family.rs")]
-#[cfg_attr(not(unix), path = "alone.rs")]
+#[cfg_attr(unix, path = "group.rs")]
+#[cfg_attr(windows, path = "job.rs")]
 mod family;
 mod log;
 
@@ -49,14 +49,14 @@ impl App {
         // Python would take its cache for current after an edit of the same size in the same second.
         command.env("PYTHONDONTWRITEBYTECODE", "1");
         prepare(&mut command);
-        let family = Family::found(&mut command)?;
         let (reader, writer) = io::pipe()?;
         command
             .stdin(Stdio::null())
             .stdout(writer.try_clone()?)
             .stderr(writer);
+        let (family, child) = Family::found(&mut command)?;
         Ok(Self {
-            child: Mutex::new(command.spawn()?),
+            child: Mutex::new(child),
             family,
             log: Log::follow(reader),
         })

@@ -1,4 +1,4 @@
-//! The processes of one app: a process group, and any that left it but carry its mark.
+//! The processes of one app on Unix: a process group, and any that left it but carry its mark.
 //!
 //! A watchdog leads the group, which also keeps the group's number from being reused. Only `/proc`
 //! shows another process's environment, so without it the group is all that is known.
@@ -22,8 +22,8 @@ pub(super) struct Family {
 }
 
 impl Family {
-    /// Makes `command` its first member.
-    pub fn found(command: &mut Command) -> io::Result<Self> {
+    /// Starts `command` as its first member.
+    pub fn found(command: &mut Command) -> io::Result<(Self, Child)> {
         // The name is what is unique, so that an app of an app keeps both marks.
         let name = format!(
             "CARVE_APP_{:X}",
@@ -45,7 +45,7 @@ impl Family {
         command
             .env(name, "1")
             .process_group(family.group().as_raw_pid());
-        Ok(family)
+        Ok((family, command.spawn()?))
     }
 
     pub fn includes(&self, pid: u32) -> bool {
