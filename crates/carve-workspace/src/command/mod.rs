@@ -2,7 +2,10 @@
 
 mod app;
 mod capture;
+#[cfg(windows)]
+mod job;
 mod process;
+mod shell;
 mod template;
 
 pub use app::App;

@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use super::capture::Capture;
+use super::shell::shell;
 use crate::task::Task;
 use crate::workspace::lock;
 
@@ -21,16 +22,6 @@ pub struct Output {
     pub stderr: String,
 }
 
-/// The script, in `folder`, without the server's secret.
-pub(super) fn shell(script: &str, folder: &Path) -> Command {
-    let mut command = Command::new("sh");
-    command
-        .args(["-c", script, "sh"])
-        .current_dir(folder)
-        .env_remove("CARVE_TOKEN");
-    command
-}
-
 /// Whatever the script started ends with it.
 pub(super) fn run(
     script: &str,
@@ -39,15 +30,17 @@ pub(super) fn run(
     limit: Duration,
     task: &Task,
 ) -> io::Result<Output> {
-    let mut command = shell(script, folder);
-    command.args(words);
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut child = command
+    let mut command = shell(script, words, folder);
+    command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()?;
+        .stderr(Stdio::piped());
+    #[cfg(unix)]
+    let mut child = std::os::unix::process::CommandExt::process_group(&mut command, 0).spawn()?;
+    #[cfg(windows)]
+    let job = super::job::Job::new()?;
+    #[cfg(windows)]
+    let mut child = job.spawn(&mut command)?;
     let (closed, all_closed) = mpsc::channel::<()>();
     let (stdout, stderr) = (
         capture(child.stdout.take(), closed.clone()),
@@ -66,6 +59,8 @@ pub(super) fn run(
             status => break status,
         }
     };
+    #[cfg(windows)]
+    job.kill();
     end_group(&mut child);
     let _ = all_closed.recv_timeout(DRAIN);
     let (stdout, mut stderr) = (lock(&stdout).text_from(0), lock(&stderr).text_from(0));

@@ -172,6 +172,13 @@ impl Facts {
         .into()
     }
 
+    /// What its programmer called it. A classic control has only a number.
+    pub fn identifier(&self) -> &str {
+        self.automation_id
+            .parse::<i64>()
+            .map_or(&self.automation_id, |_| "")
+    }
+
     /// In the notation that rule 3 reads: mnemonics, then `;` and the accelerator.
     pub fn binding(&self) -> String {
         // `Alt+F, X` is a path, whose last key is the element's own.
@@ -288,6 +295,14 @@ mod tests {
         assert!(!is_multiline(MULTILINE, true));
         assert!(is_multiline(MULTILINE | WANTS_RETURN, true));
         assert!(!is_multiline(0, false));
+    }
+
+    #[test]
+    fn a_controls_number_is_no_identifier() {
+        for (id, identifier) in [("saveButton", "saveButton"), ("1001", "")] {
+            let button = facts(BUTTON, |it| it.automation_id = id.into());
+            assert_eq!(button.identifier(), identifier);
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! An app from `[apps]`: a command that outlives the call that starts it, but not this process.
 
 #[cfg_attr(unix, path = "group.rs")]
-#[cfg_attr(windows, path = "job.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod family;
 mod log;
 
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use self::family::Family;
 use self::log::Log;
-use super::process::shell;
+use super::shell::shell;
 use crate::workspace::lock;
 
 /// How long an app has to end by itself, and then to end once killed.
@@ -42,7 +42,7 @@ impl App {
         folder: &Path,
         prepare: impl FnOnce(&mut Command),
     ) -> io::Result<Self> {
-        let mut command = shell(script, folder);
+        let mut command = shell(script, &[], folder);
         let is_unset =
             |(name, _): &(&str, &str)| std::env::var_os(name).is_none_or(|it| it.is_empty());
         command.envs(TALKATIVE.into_iter().filter(is_unset));

@@ -74,6 +74,18 @@ impl Accessibility for Controls {
         }
     }
 
+    fn identifier(&self, node: &Handle) -> Result<String> {
+        let Some(Known { element, .. }) = self.register.get(node) else {
+            return Ok(String::new());
+        };
+        let values = element.get_all(["AXDOMIdentifier", "AXIdentifier"])?;
+        let mut names = values.iter().flatten().filter_map(|it| it.text());
+        // AppKit numbers the views that were given none.
+        Ok(names
+            .find(|it| !it.is_empty() && !it.starts_with("_NS:"))
+            .unwrap_or_default())
+    }
+
     fn bindings(&self, nodes: &[&Handle]) -> Result<Vec<String>> {
         let binding = |node: &&Handle| {
             self.register

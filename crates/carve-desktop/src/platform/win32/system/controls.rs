@@ -68,6 +68,10 @@ impl Accessibility for Controls {
         })
     }
 
+    fn identifier(&self, node: &Handle) -> Result<String> {
+        Ok(self.0.get(node).map(|it| it.identifier).unwrap_or_default())
+    }
+
     fn bindings(&self, nodes: &[&Handle]) -> Result<Vec<String>> {
         let binding = |node: &&Handle| self.0.get(node).map(|it| it.binding).unwrap_or_default();
         Ok(nodes.iter().map(binding).collect())

@@ -22,6 +22,7 @@ pub struct Known {
     pub window: u64,
     pub bounds: Bounds,
     pub binding: String,
+    pub identifier: String,
 }
 
 enum Item {
@@ -174,6 +175,7 @@ impl Reading<'_> {
             window: self.window.info.handle.window_id,
             bounds: node.bounds,
             binding: facts.binding(),
+            identifier: facts.identifier().to_owned(),
         };
         self.register.insert(node.handle.clone(), known);
     }
