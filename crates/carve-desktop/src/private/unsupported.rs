@@ -1,6 +1,7 @@
 //! Only Linux has a private desktop.
 
 use std::convert::Infallible;
+use std::process::Command;
 
 use super::PrivateOptions;
 use crate::desktop::Desktop;
@@ -29,6 +30,11 @@ impl PrivateDesktop {
 
     /// What a program needs in its environment to appear here.
     pub fn environment(&self) -> [(&'static str, &str); 3] {
+        match self.0 {}
+    }
+
+    /// Makes a command appear here, and end with this desktop.
+    pub fn adopt<'a>(&self, _: &'a mut Command) -> &'a mut Command {
         match self.0 {}
     }
 }
