@@ -151,6 +151,12 @@ impl CarDesktopError {
         Self::WindowNotFound { detail }
     }
 
+    pub(crate) fn blocked_by(dialog: crate::WindowHandle) -> Self {
+        Self::window(format!(
+            "The window cannot be focused while its dialog is open. Use window {dialog}."
+        ))
+    }
+
     pub(crate) fn window_gone() -> Self {
         Self::window("There is no such window; it may have closed. List the windows again.")
     }

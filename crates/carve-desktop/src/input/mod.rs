@@ -4,6 +4,8 @@
 //! disturbs no one. Then the window is raised, and the same code judges again and posts.
 
 mod changes;
+mod dropdown;
+mod entries;
 mod keyboard;
 mod operation;
 mod pointer;

@@ -198,10 +198,7 @@ impl<'a> Operation<'a> {
             it.is_modal && it.info.on_screen && it.parent == Some(self.input.window.window_id)
         };
         match windows.iter().find(blocks) {
-            Some(dialog) => Err(Error::window(format!(
-                "The window cannot be focused while its dialog is open. Use window {}.",
-                dialog.info.handle
-            ))),
+            Some(dialog) => Err(Error::blocked_by(dialog.info.handle)),
             None => Ok(()),
         }
     }
@@ -295,6 +292,9 @@ impl<'a> Operation<'a> {
         }
         self.window = self.call.screen().window(self.input.window)?;
         let tree = Rc::new(self.call.read_if_possible(&self.window, scope)?);
+        if tree.quirks.has_unplaced_popups {
+            self.window.popups.clone_from(&tree.popups);
+        }
         self.tree = Some((scope, tree.clone()));
         Ok(tree)
     }

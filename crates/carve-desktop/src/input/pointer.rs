@@ -4,7 +4,7 @@ use super::Spot;
 use super::operation::Operation;
 use crate::errors::{Error, Result};
 use crate::models::{Modifier, MouseButton, Point};
-use crate::perception::{Tree, filter};
+use crate::perception::{Role, Tree, filter};
 use crate::picture::Projection;
 use crate::platform::{Direction, Event, PATIENCE, Scope, Surface};
 use crate::safety::POST_EVENT_SETTLE;
@@ -29,6 +29,11 @@ impl Operation<'_> {
     ) -> Result<()> {
         if !(1..=3).contains(&count) {
             return Err(Error::invalid("count", "count must be 1, 2 or 3."));
+        }
+        if let (Spot::Element(id), MouseButton::Left, 1, []) = (at, button, count, modifiers)
+            && self.choose_by_keys(id)?
+        {
+            return Ok(());
         }
         let Some(point) = self.approach(at)? else {
             return Ok(());
@@ -154,6 +159,13 @@ impl Operation<'_> {
         self.target = target.map(|at| self.record(&tree, at));
         if purpose == Purpose::Press {
             self.guard(&tree, &hits)?;
+            if tree.quirks.leaks_dropdown_keys
+                && target.is_some_and(|at| tree.nodes[at].role == Role::Dropdown)
+            {
+                return Err(Error::not_actionable(
+                    "On Wayland this dropdown could not be closed safely. Set its value instead.",
+                ));
+            }
             self.before_press = hits
                 .iter()
                 .any(|&at| tree.nodes[at].role.is_command())

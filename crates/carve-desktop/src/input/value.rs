@@ -2,9 +2,8 @@
 
 use super::operation::Operation;
 use crate::errors::{Error, Result};
-use crate::models::Key;
-use crate::perception::{Flags, Node, Role, Tree, filter, quoted};
-use crate::platform::{Adjustment, Event, Scope};
+use crate::perception::{Flags, Node, Role, Tree};
+use crate::platform::{Adjustment, Scope};
 
 impl Operation<'_> {
     pub fn set_value(&mut self, id: &str, value: &str) -> Result<()> {
@@ -125,61 +124,4 @@ impl Operation<'_> {
             ))),
         }
     }
-
-    fn choose(&mut self, id: &str, option: &str) -> Result<()> {
-        self.click_element(id)?;
-        if self.is_rehearsal {
-            return Ok(());
-        }
-        self.deliver()?;
-        self.until_tree(Scope::OnScreen, |_, tree| {
-            tree.indices()
-                .any(|at| is_option(tree, at) && tree.is_in_popup(at))
-        })?;
-        self.wait_for_paint()?;
-        let tree = self.tree(Scope::All)?;
-        let dropdown = self
-            .index_of(&tree, id)
-            .ok_or_else(|| Error::unknown_element(id))?;
-        let is_offered =
-            |&at: &usize| tree.is_in_popup(at) || tree.descendants(dropdown).contains(&at);
-        let options = tree
-            .indices()
-            .filter(|&at| is_option(&tree, at))
-            .filter(is_offered);
-        let mut options = Vec::from_iter(options.map(|at| (at, option_name(&tree, at))));
-        options.sort_by_key(|(at, name)| (name != option, tree.visible(*at).is_none()));
-        if let Some(&(at, _)) = options
-            .iter()
-            .find(|(_, name)| name.to_lowercase() == option.to_lowercase())
-        {
-            let id = self.record(&tree, at).id;
-            return self.click_element(&id);
-        }
-        if !self.window.popups.is_empty() {
-            self.post(&[Event::Key(Key::Escape.into())])?;
-            self.deliver()?;
-        }
-        options.sort();
-        let names = Vec::from_iter(options.iter().take(30).map(|(_, name)| quoted(name, 40)));
-        Err(Error::invalid(
-            "value",
-            format!("There is no such option. It offers: {}.", names.join(", ")),
-        ))
-    }
-}
-
-fn is_option(tree: &Tree, index: usize) -> bool {
-    matches!(
-        tree.nodes[index].role,
-        Role::MenuItem | Role::ListItem | Role::TableCell
-    )
-}
-
-/// A row of a list may have no name but that of the text in it.
-fn option_name(tree: &Tree, index: usize) -> String {
-    let mut names = std::iter::once(index)
-        .chain(tree.inner_labels(index))
-        .map(|at| filter::name(tree, at));
-    names.find(|it| !it.is_empty()).unwrap_or_default()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Flags, Role};
-use crate::models::{Bounds, Point, Window};
+use crate::models::{Bounds, Point, Popup, Window};
 
 /// A platform's name for a node, which it never gives to another.
 pub(crate) type Handle = Arc<str>;
@@ -45,6 +45,10 @@ pub(crate) struct Quirks {
     pub hides_passwords: bool,
     /// A menu's shortcut takes a key before the focused field sees it.
     pub has_eager_shortcuts: bool,
+    /// Its menus may be anywhere on the screen, whatever it says.
+    pub has_unplaced_popups: bool,
+    /// The Return or Escape that closes a dropdown goes on to its dialog.
+    pub leaks_dropdown_keys: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -66,6 +70,8 @@ pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     pub is_truncated: bool,
     pub quirks: Quirks,
+    /// The window's, as they were when it was read.
+    pub popups: Vec<Popup>,
     places: Vec<Place>,
 }
 
@@ -75,6 +81,7 @@ impl Tree {
             nodes,
             is_truncated,
             quirks,
+            popups: window.popups.clone(),
             places: Vec::new(),
         };
         for index in 0..tree.nodes.len() {

@@ -95,6 +95,19 @@ impl Frame {
     /// Scaled down, if a side is past 1920 pixels.
     pub fn fitted(self) -> Result<Self> {
         let size = Projection::of(self.area()).bounds(self.area());
+        self.resized(size)
+    }
+
+    pub(crate) fn black(size: Bounds) -> Self {
+        let (width, height) = (size.width as u32, size.height as u32);
+        Self::new(
+            width,
+            height,
+            [0, 0, 0, 255].repeat(width as usize * height as usize),
+        )
+    }
+
+    pub(crate) fn resized(self, size: Bounds) -> Result<Self> {
         let (width, height) = (size.width as u32, size.height as u32);
         if (width, height) == (self.width, self.height) {
             return Ok(self);
@@ -139,9 +152,7 @@ impl Frame {
 
     /// The picture of `part`, black where this one does not reach.
     pub(crate) fn cut(&self, part: Bounds) -> Self {
-        let (width, height) = (part.width as u32, part.height as u32);
-        let black = [0, 0, 0, 255].repeat(width as usize * height as usize);
-        let mut cut = Self::new(width, height, black);
+        let mut cut = Self::black(part);
         cut.overlay(self, -part.x.round(), -part.y.round());
         cut
     }

@@ -1,12 +1,16 @@
-//! Linux: X11 for windows, pixels and input, and AT-SPI for controls.
+//! Linux: X11 or sway for windows, pixels and input, and AT-SPI for controls.
 
 mod atspi;
+mod keysym;
 pub(crate) mod setup;
+mod sway;
+mod wayland;
 mod x11;
 
 use std::sync::Arc;
 
-use self::atspi::{AtSpi, Subject};
+use self::atspi::AtSpi;
+use self::sway::Sway;
 use self::x11::X11;
 use super::{Accessibility, Address, Adjustment, Hands, Platform, Scope, Screen};
 use crate::errors::{Error, Result};
@@ -14,26 +18,45 @@ use crate::models::{Point, Window};
 use crate::perception::{Handle, Tree};
 use crate::safety::Tripwire;
 
-struct Linux {
-    x11: X11,
-    atspi: AtSpi,
+struct Linux<D> {
+    display: D,
+    atspi: Arc<AtSpi>,
+}
+
+/// An X server or a compositor.
+trait Display: Screen + Hands + Send + Sync {
+    /// The address of the accessibility bus, if it knows it.
+    fn accessibility_bus(&self) -> Option<String> {
+        None
+    }
+
+    /// Asks the bus, with what it knows of the window.
+    fn read(&self, atspi: &AtSpi, window: &Window, scope: Scope) -> Result<Tree>;
 }
 
 pub(crate) fn connect(address: &Address, tripwire: Arc<Tripwire>) -> Result<Arc<dyn Platform>> {
-    let x11 = X11::connect(address.display.as_deref(), tripwire)?;
-    Ok(Arc::new(Linux {
-        x11,
-        atspi: AtSpi::new(address.session_bus.clone()),
-    }))
+    let atspi = Arc::new(AtSpi::new(address.session_bus.clone()));
+    if address.display.is_none()
+        && let Some(display) = Sway::connect(&atspi, &tripwire)?
+    {
+        return Ok(Arc::new(Linux { display, atspi }));
+    }
+    let display = X11::connect(address.display.as_deref(), tripwire)?;
+    Ok(Arc::new(Linux { display, atspi }))
 }
 
-impl Platform for Linux {
+fn is_suspended(pid: u32) -> bool {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
+    status.lines().any(|line| line.starts_with("State:\tT"))
+}
+
+impl<D: Display> Platform for Linux<D> {
     fn screen(&self) -> &dyn Screen {
-        &self.x11
+        &self.display
     }
 
     fn hands(&self) -> &dyn Hands {
-        &self.x11
+        &self.display
     }
 
     fn accessibility(&self) -> &dyn Accessibility {
@@ -41,21 +64,16 @@ impl Platform for Linux {
     }
 }
 
-impl Accessibility for Linux {
+impl<D: Display> Accessibility for Linux<D> {
     fn check(&self) -> Result<()> {
-        self.atspi.connect(|| self.x11.accessibility_bus())
+        self.atspi.connect(|| self.display.accessibility_bus())
     }
 
     fn read(&self, window: &Window, scope: Scope) -> Result<Tree> {
         self.check()?;
-        let subject = Subject {
-            window,
-            edges: self.x11.edges(window)?,
-            neighbours: &|| self.x11.windows().unwrap_or_default(),
-        };
-        let tree = self.atspi.read(&subject, scope)?;
+        let tree = self.display.read(&self.atspi, window, scope)?;
         // An app that has just ended is no longer on the bus, but it did have a tree.
-        if tree.nodes.len() <= 1 && !self.x11.exists(window) {
+        if tree.nodes.len() <= 1 && self.display.window(window.info.handle).is_err() {
             return Err(Error::window_gone());
         }
         Ok(tree)

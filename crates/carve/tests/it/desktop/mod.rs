@@ -14,5 +14,6 @@ mod locate;
 mod programs;
 mod rules;
 mod stage;
+mod sway;
 mod toolkits;
 mod traps;

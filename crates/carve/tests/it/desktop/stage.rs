@@ -11,6 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 use carve_desktop::{PrivateDesktop, PrivateOptions};
 use serde_json::{Value, json};
 
+use super::sway::Sway;
 use crate::support::{BINARY, Mcp, Project, Run, parse_json};
 
 pub const APPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/apps");
@@ -32,6 +33,8 @@ pub struct Stage {
 
 /// Where programs run.
 pub struct Place {
+    /// Takes the place of the private desktop's X server.
+    pub sway: Option<Sway>,
     desktop: PrivateDesktop,
     pub project: Project,
 }
@@ -39,6 +42,7 @@ pub struct Place {
 impl Place {
     pub fn new(options: &PrivateOptions) -> Self {
         Self {
+            sway: None,
             desktop: PrivateDesktop::start(options).unwrap(),
             project: Project::new(&[]),
         }
@@ -70,6 +74,7 @@ impl Place {
             .envs(plain)
             .env("GDK_BACKEND", "x11")
             .env("QT_QPA_PLATFORM", "xcb");
+        self.sway.iter().for_each(|it| it.adopt(&mut command));
         command
     }
 
@@ -147,7 +152,20 @@ impl Stage {
     }
 
     pub fn with(options: &PrivateOptions) -> Self {
-        let place = Place::new(options);
+        Self::in_place(Place::new(options))
+    }
+
+    /// `settings` are added to sway's.
+    pub fn on_sway(settings: &str) -> Self {
+        let mut place = Place::new(&PrivateOptions {
+            size: (64, 64),
+            window_manager: false,
+        });
+        place.sway = Some(Sway::start(&place, settings));
+        Self::in_place(place)
+    }
+
+    fn in_place(place: Place) -> Self {
         Self {
             mcp: place.serve(&["--json"]),
             place,

@@ -3,33 +3,59 @@
 use serde_json::json;
 
 use super::stage::{App, Stage, Toolkit, reports, text, with};
+use super::sway::FLOATING;
 
-macro_rules! in_every_toolkit {
-    ($($check:ident),*) => {
-        in_every_toolkit!(@ gtk3 Gtk3 $($check)*);
-        in_every_toolkit!(@ gtk4 Gtk4 $($check)*);
-        in_every_toolkit!(@ qt Qt $($check)*);
-        in_every_toolkit!(@ chromium Chromium $($check)*);
-    };
-    (@ $module:ident $toolkit:ident $($check:ident)*) => {
+macro_rules! suite {
+    ($module:ident, $toolkit:ident, $stage:expr $(, $more:ident)*) => {
         mod $module {
+            use super::*;
+
+            suite!(@ $toolkit, $stage, controls_are_read_and_operated, destructive_controls_are_gated_however_reached, agreeing_to_delete_is_gated);
+
             $(#[test]
-            fn $check() {
-                super::$check(super::Toolkit::$toolkit);
+            fn $more() {
+                super::$more(Toolkit::$toolkit);
             })*
         }
     };
+    (@ $toolkit:ident, $stage:expr, $($check:ident),*) => {
+        $(#[test]
+        fn $check() {
+            super::$check(Toolkit::$toolkit, $stage);
+        })*
+    };
 }
 
-in_every_toolkit!(
-    controls_are_read_and_operated,
-    destructive_controls_are_gated_however_reached,
-    agreeing_to_delete_is_gated,
+suite!(
+    gtk3,
+    Gtk3,
+    Stage::new(),
     bounds_are_picture_pixels_at_double_scale
 );
+suite!(
+    gtk4,
+    Gtk4,
+    Stage::new(),
+    bounds_are_picture_pixels_at_double_scale
+);
+suite!(
+    qt,
+    Qt,
+    Stage::new(),
+    bounds_are_picture_pixels_at_double_scale
+);
+suite!(
+    chromium,
+    Chromium,
+    Stage::new(),
+    bounds_are_picture_pixels_at_double_scale
+);
+suite!(gtk3_on_sway, Gtk3, Stage::on_sway(FLOATING));
+suite!(gtk4_on_sway, Gtk4, Stage::on_sway(FLOATING));
+suite!(qt_on_sway, Qt, Stage::on_sway(FLOATING));
 
-fn controls_are_read_and_operated(toolkit: Toolkit) {
-    let (mut stage, app) = Stage::of(toolkit);
+fn controls_are_read_and_operated(toolkit: Toolkit, mut stage: Stage) {
+    let app = stage.open(toolkit, "Probe");
     for (name, role) in [
         ("Name", "text_input"),
         ("Gift", "checkbox"),
@@ -104,8 +130,8 @@ fn controls_are_read_and_operated(toolkit: Toolkit) {
     app.gets("Row 23");
 }
 
-fn destructive_controls_are_gated_however_reached(toolkit: Toolkit) {
-    let (mut stage, app) = Stage::of(toolkit);
+fn destructive_controls_are_gated_however_reached(toolkit: Toolkit, mut stage: Stage) {
+    let app = stage.open(toolkit, "Probe");
     let key = |key: &str| json!({"window": app.window, "key": key});
     let (by_id, by_point) = (
         stage.on(&app, "Delete", json!({})),
@@ -178,8 +204,8 @@ fn menus_are_gated(stage: &mut Stage, app: &App, toolkit: Toolkit) {
     app.gets("Open");
 }
 
-fn agreeing_to_delete_is_gated(toolkit: Toolkit) {
-    let (mut stage, app) = Stage::of(toolkit);
+fn agreeing_to_delete_is_gated(toolkit: Toolkit, mut stage: Stage) {
+    let app = stage.open(toolkit, "Probe");
     let save = stage.on(&app, "Save", json!({}));
     stage.click(&app, "Ask");
     let dialog = if toolkit == Toolkit::Chromium {

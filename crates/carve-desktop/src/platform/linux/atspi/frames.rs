@@ -4,17 +4,21 @@ use futures_util::future::join_all;
 use futures_util::join;
 
 use super::apps::Toolkit;
-use super::bus::{COMPONENT, Caller, Object};
+use super::bus::{ACCESSIBLE, COMPONENT, Caller, Object};
 use super::{States, Subject};
 use crate::models::{Bounds, Window};
 
 /// A window's other outlines, which toolkits report in place of its own.
-#[derive(Debug, Clone, Copy)]
-pub(in crate::platform::linux) struct Edges {
-    /// With the window manager's decorations.
-    pub decorated: Option<Bounds>,
-    /// Without the shadow that the app draws itself.
-    pub unshadowed: Option<Bounds>,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(in crate::platform::linux) enum Edges {
+    Known {
+        /// With the window manager's decorations.
+        decorated: Option<Bounds>,
+        /// Without the shadow that the app draws itself.
+        unshadowed: Option<Bounds>,
+    },
+    /// On Wayland an app does not know where its window is, nor the compositor tell of its pop-ups.
+    Hidden,
 }
 
 /// From a toolkit's coordinates to screen pixels.
@@ -68,9 +72,16 @@ impl Mapping {
 
     /// The mapping that lays `extents` over the window, and by how many pixels the sizes disagree.
     fn fit(toolkit: Toolkit, extents: Bounds, frame: Bounds, edges: Edges) -> (Self, f64) {
+        let (decorated, unshadowed) = match edges {
+            Edges::Known {
+                decorated,
+                unshadowed,
+            } => (decorated, unshadowed),
+            Edges::Hidden => (None, None),
+        };
         if toolkit == Toolkit::Gtk4 {
             // Its frame is the content alone, inside a border that is the same all round.
-            let outline = edges.unshadowed.unwrap_or(frame);
+            let outline = unshadowed.unwrap_or(frame);
             let scale = (outline.width / extents.width)
                 .min(outline.height / extents.height)
                 .floor()
@@ -101,7 +112,7 @@ impl Mapping {
                 (outline.height - extents.height * scale).abs(),
             )
         };
-        let (own, decorated) = (fit(frame), fit(edges.decorated.unwrap_or(frame)));
+        let (own, decorated) = (fit(frame), fit(decorated.unwrap_or(frame)));
         match if decorated.1 < own.1 { decorated } else { own } {
             (mapping, misfit) if misfit <= 2.0 * mapping.scale => (mapping, misfit),
             // With an outline that we cannot see, its own word on where things are is the best.
@@ -147,32 +158,68 @@ pub(super) async fn extents(caller: &Caller, toolkit: Toolkit, object: &Object) 
     })
 }
 
+/// A frame's `extents` take in any shadow that it draws, and its children do not.
+async fn without_shadow(
+    caller: &Caller,
+    toolkit: Toolkit,
+    frame: &Object,
+    whole: Bounds,
+    window: Bounds,
+) -> Bounds {
+    if whole.width <= window.width && whole.height <= window.height {
+        return whole;
+    }
+    let children = caller.children(frame).await.unwrap_or_default();
+    let parts = join_all(children.iter().map(|it| extents(caller, toolkit, it))).await;
+    let across = parts
+        .into_iter()
+        .flatten()
+        .filter(|it| it.width == window.width);
+    let top = across.min_by(|one, other| one.y.total_cmp(&other.y));
+    top.map_or(whole, |it| Bounds {
+        height: window.height,
+        ..it
+    })
+}
+
+/// The `AtspiRole` of a menu, a pop-up menu or a window with no frame.
+fn is_popup_role(role: u32) -> bool {
+    [33, 41, 69].contains(&role)
+}
+
 pub(super) async fn find(
     caller: &Caller,
     toolkit: Toolkit,
     root: &Object,
     subject: &Subject<'_>,
 ) -> Option<Match> {
-    let window = subject.window;
+    let (window, is_hidden) = (subject.window, subject.edges == Edges::Hidden);
     let describe = async |frame: Object| {
         let (name, states, extents) = join!(
             caller.name(&frame),
             caller.states(&frame),
             extents(caller, toolkit, &frame)
         );
-        Some((frame, name, states?, extents.filter(|it| it.area() > 0.0)?))
+        let mut extents = extents.filter(|it| it.area() > 0.0)?;
+        if is_hidden && toolkit != Toolkit::Gtk4 {
+            extents = without_shadow(caller, toolkit, &frame, extents, window.info.frame).await;
+        }
+        Some((frame, name, states?, extents))
     };
     let frames = join_all(caller.children(root).await?.into_iter().map(describe)).await;
     let frames = Vec::from_iter(frames.into_iter().flatten());
     let mut ranked = Vec::new();
     for (frame, name, states, extents) in &frames {
         let (mapping, misfit) = Mapping::fit(toolkit, *extents, window.info.frame, subject.edges);
-        let fits = misfit <= 2.0 * mapping.scale && mapping.scale >= 1.0;
+        let fits = misfit <= 2.0 * mapping.scale
+            && mapping.scale >= 1.0
+            && (!is_hidden || mapping.scale == 1.0);
         let is_named = !name.is_empty() && window.info.title.starts_with(name.as_str());
         let is_in_place = fits && mapping.offset.0.hypot(mapping.offset.1) <= 2.0 * mapping.scale;
         let is_shown = states.contains(States::SHOWING) || !window.info.on_screen;
         let is_as_active = states.contains(States::ACTIVE) == window.focused;
-        if is_named || fits {
+        // On Wayland only the size says where the controls are, and no tree is better than a wrong one.
+        if fits || is_named && !is_hidden {
             let rank = (
                 is_shown,
                 is_named && fits,
@@ -201,10 +248,20 @@ pub(super) async fn find(
     let others = frames
         .iter()
         .filter(|it| it.0 != *frame && it.2.contains(States::SHOWING));
-    let popups = others
-        .filter(|it| is_popup(mapping.to_screen(it.3)))
-        .map(|it| it.0.clone())
-        .collect();
+    let mut popups = Vec::new();
+    for (other, _, _, extents) in others {
+        let is_own = match is_hidden {
+            true => {
+                window.focused
+                    && caller
+                        .call(other, ACCESSIBLE, "GetRole", &())
+                        .await
+                        .is_some_and(is_popup_role)
+            }
+            false => is_popup(mapping.to_screen(*extents)),
+        };
+        popups.extend(is_own.then(|| other.clone()));
+    }
     Some(Match {
         frame: frame.clone(),
         mapping,
@@ -220,7 +277,7 @@ mod tests {
     #[test]
     fn each_toolkits_frame_is_laid_over_the_window() {
         let frame = Bounds::new(101.0, 220.0, 800.0, 600.0);
-        let edges = Edges {
+        let edges = Edges::Known {
             decorated: Some(Bounds::new(100.0, 200.0, 802.0, 626.0)),
             unshadowed: None,
         };

@@ -5,6 +5,7 @@ mod bulk;
 mod bus;
 mod details;
 mod frames;
+mod popups;
 mod rows;
 mod vocabulary;
 mod walk;
@@ -22,11 +23,12 @@ use zbus::connection::Builder;
 
 use self::apps::{App, Apps, Toolkit};
 use self::bulk::Bulk;
-use self::bus::{COMPONENT, Caller, Object, PROPERTIES};
+use self::bus::{ACCESSIBLE, COMPONENT, Caller, Object, PROPERTIES};
 pub(super) use self::bus::{first, session_bus};
 use self::details::VALUE;
 pub(super) use self::frames::Edges;
 use self::frames::Match;
+
 use self::vocabulary::States;
 use self::walk::Walk;
 use crate::errors::{Error, Result};
@@ -129,7 +131,7 @@ impl AtSpi {
             return Ok(Tree::default());
         };
         let caller = apps.caller_for(&app.root);
-        let read = || caller.run(walk(&caller, toolkit, &found, subject.window, scope));
+        let read = || caller.run(walk(&caller, toolkit, &found, subject, scope));
         if !toolkit.is_browser() {
             return read();
         }
@@ -153,6 +155,39 @@ impl AtSpi {
 
     pub fn identifier(&self, node: &Handle) -> Result<String> {
         self.ask(node, details::identifier)
+    }
+
+    /// The names of those windows of a process that may be modal. None if it is not on the bus.
+    pub fn modal_titles(&self, pid: u32) -> Result<Vec<String>> {
+        let Ok(apps) = self.connect(|| None).and_then(|()| self.apps()) else {
+            return Ok(Vec::new());
+        };
+        let Some(app) = apps.all()?.into_iter().find(|it| it.pid == pid) else {
+            return Ok(Vec::new());
+        };
+        let (caller, toolkit) = (apps.caller_for(&app.root), apps.toolkit(&app)?);
+        let title = async |frame: Object| {
+            let (states, role) = join!(
+                caller.states(&frame),
+                caller.call(&frame, ACCESSIBLE, "GetRole", &())
+            );
+            let states = states.filter(|it| it.contains(States::VISIBLE))?;
+            // Qt never says, so any dialog of its counts.
+            let is_suspect = toolkit == Toolkit::Qt
+                && matches!(vocabulary::role(role?, states), Role::Dialog | Role::Alert);
+            match is_suspect || states.contains(States::MODAL) {
+                true => Some(caller.name(&frame).await),
+                false => None,
+            }
+        };
+        caller.run(async {
+            let frames = caller.children(&app.root).await.unwrap_or_default();
+            join_all(frames.into_iter().map(title))
+                .await
+                .into_iter()
+                .flatten()
+                .collect()
+        })
     }
 
     pub fn bindings(&self, nodes: &[&Handle]) -> Result<Vec<String>> {
@@ -298,7 +333,7 @@ async fn walk(
     caller: &Caller,
     toolkit: Toolkit,
     found: &Match,
-    window: &Window,
+    subject: &Subject<'_>,
     scope: Scope<'_>,
 ) -> Tree {
     let frames = Vec::from_iter([&found.frame].into_iter().chain(&found.popups).cloned());
@@ -311,7 +346,8 @@ async fn walk(
     let walk = Walk {
         caller,
         toolkit,
-        window,
+        window: subject.window,
+        are_popups_hidden: subject.edges == Edges::Hidden,
         mapping: found.mapping,
         scope,
         bulk,
@@ -340,7 +376,16 @@ async fn walk(
         },
         Toolkit::Qt => Quirks::default(),
     };
-    Tree::new(nodes, window, quirks, is_truncated)
+    let mut window = subject.window.clone();
+    if walk.are_popups_hidden {
+        window.popups = popups::shown_by(&nodes, toolkit);
+    }
+    let quirks = Quirks {
+        has_unplaced_popups: walk.are_popups_hidden,
+        leaks_dropdown_keys: walk.are_popups_hidden && toolkit == Toolkit::Qt,
+        ..quirks
+    };
+    Tree::new(nodes, &window, quirks, is_truncated)
 }
 
 /// To Qt a scroll area is a plain box, with each scroll bar in a box of its own.

@@ -11,7 +11,7 @@ use super::bus::{ACCESSIBLE, COMPONENT, Caller, Object};
 use super::frames::{self, Mapping};
 use super::vocabulary::number::{LANDMARK, VIEWPORT};
 use super::{States, details, rows, vocabulary};
-use crate::models::{Bounds, Window};
+use crate::models::{Bounds, Popup, Window};
 use crate::perception::{AX_DEPTH_CAP, AX_NODE_CAP, Flags, Node, Role};
 use crate::platform::Scope;
 
@@ -24,6 +24,8 @@ pub(super) struct Walk<'a> {
     pub caller: &'a Caller,
     pub toolkit: Toolkit,
     pub window: &'a Window,
+    /// The window's own list of them then comes from the last walk, and may be out of date.
+    pub are_popups_hidden: bool,
     pub mapping: Mapping,
     pub scope: Scope<'a>,
     pub bulk: Bulk,
@@ -129,6 +131,9 @@ impl Walk<'_> {
         };
         let mut mapping = above.map_or(self.mapping, |it| it.mapping);
         match (self.toolkit, extents.zip(above)) {
+            (Toolkit::Gtk4, Some((extents, above))) if self.are_popups_hidden => {
+                is_showing = self.is_mapped(object, above, extents).await
+            }
             (Toolkit::Gtk4, Some((extents, above))) => {
                 is_showing = self.is_mapped(object, above, extents).await;
                 mapping = mapping
@@ -139,11 +144,11 @@ impl Walk<'_> {
             (Toolkit::Qt, Some((extents, above)))
                 if (above.role, role) == (Role::Dropdown, Role::List) =>
             {
-                is_showing = self
-                    .window
-                    .popups
-                    .iter()
-                    .any(|it| mapping.to_screen(extents).share_in(&it.frame) > 0.9);
+                let is_in = |it: &Popup| mapping.to_screen(extents).share_in(&it.frame) > 0.9;
+                is_showing = match self.are_popups_hidden {
+                    true => extents.area() > 0.0,
+                    false => self.window.popups.iter().any(is_in),
+                };
             }
             (Toolkit::Chromium, Some((extents, _)))
                 if role == Role::Document && mapping.scale != 1.0 =>

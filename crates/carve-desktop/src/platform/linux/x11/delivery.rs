@@ -9,10 +9,11 @@ use x11rb::protocol::xproto::{
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::events::{Notice, Watch};
-use super::keymap::symbol;
+
 use super::{X11, xid};
 use crate::errors::{Error, Result};
 use crate::models::{Chord, Window};
+use crate::platform::linux::{is_suspended, keysym::symbol};
 use crate::platform::{Activity, Event, PATIENCE, Screen};
 use crate::safety::shortcut;
 
@@ -174,9 +175,4 @@ impl X11 {
         }
         Ok(true)
     }
-}
-
-fn is_suspended(pid: u32) -> bool {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
-    status.lines().any(|line| line.starts_with("State:\tT"))
 }

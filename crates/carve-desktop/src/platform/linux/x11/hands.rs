@@ -12,11 +12,12 @@ use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::wrapper::{ConnectionExt as _, GrabServer};
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::keymap::{Keymap, Stroke, symbol};
+use super::keymap::{Keymap, Stroke};
 use super::loans::Loans;
 use super::{X11, xid};
 use crate::errors::{Error, Result};
 use crate::models::{Chord, Key, Modifier, MouseButton, Window};
+use crate::platform::linux::keysym::symbol;
 use crate::platform::{Direction, Event, Hands, Screen};
 
 const LEFT: u8 = 1;

@@ -10,7 +10,7 @@ use xkeysym::{Keysym, key};
 
 use super::X11;
 use crate::errors::Result;
-use crate::models::{Key, Modifier};
+use crate::models::Modifier;
 
 /// Past this are media keys and the like, which some apps take for what is printed on them.
 const LAST_TYPING_KEY: Keycode = 135;
@@ -214,28 +214,4 @@ fn canonical(symbol: Keysym) -> Keysym {
         .key_char()
         .filter(|it| !it.is_control())
         .map_or(symbol, Keysym::from_char)
-}
-
-pub(super) fn symbol(key: Key) -> Keysym {
-    match key {
-        Key::Char(character) => Keysym::from_char(character),
-        Key::Return => Keysym::Return,
-        Key::Escape => Keysym::Escape,
-        Key::Tab => Keysym::Tab,
-        Key::Space => Keysym::space,
-        Key::Backspace => Keysym::BackSpace,
-        Key::Delete => Keysym::Delete,
-        Key::Insert => Keysym::Insert,
-        Key::Menu => Keysym::Menu,
-        Key::ArrowUp => Keysym::Up,
-        Key::ArrowDown => Keysym::Down,
-        Key::ArrowLeft => Keysym::Left,
-        Key::ArrowRight => Keysym::Right,
-        Key::Home => Keysym::Home,
-        Key::End => Keysym::End,
-        Key::PageUp => Keysym::Prior,
-        Key::PageDown => Keysym::Next,
-        // A chord spells the punctuation keys as characters, so only these are left.
-        function => Keysym::new(key::F1 - 1 + function.function_number().unwrap_or(1)),
-    }
 }

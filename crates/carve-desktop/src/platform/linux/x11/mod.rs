@@ -26,10 +26,13 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 
 use self::events::Hub;
+use super::Display;
+use super::atspi::{AtSpi, Subject};
 use crate::errors::{Error, Result};
 use crate::models::{Bounds, Point, Window, WindowHandle};
+use crate::perception::Tree;
 use crate::picture::Frame;
-use crate::platform::{Activity, Screen, Surface};
+use crate::platform::{Activity, Scope, Screen, Surface};
 use crate::safety::Tripwire;
 
 type Xid = u32;
@@ -124,12 +127,6 @@ impl X11 {
         })
     }
 
-    /// The address that the bus's launcher left on the root window.
-    pub fn accessibility_bus(&self) -> Option<String> {
-        let address = self.property(self.root, self.atoms.AT_SPI_BUS).ok()?.text();
-        Some(address).filter(|it| !it.is_empty())
-    }
-
     fn has_extension(&self, name: &'static str) -> bool {
         matches!(self.conn.extension_information(name), Ok(Some(_)))
     }
@@ -182,6 +179,26 @@ impl Property<'_> {
             encoding_rs::UTF_8
         };
         encoding.decode(&reply.value).0.into_owned()
+    }
+}
+
+impl Display for X11 {
+    /// The bus's launcher leaves it on the root window.
+    fn accessibility_bus(&self) -> Option<String> {
+        let address = self.property(self.root, self.atoms.AT_SPI_BUS).ok()?.text();
+        Some(address).filter(|it| !it.is_empty())
+    }
+
+    fn read(&self, atspi: &AtSpi, window: &Window, scope: Scope) -> Result<Tree> {
+        let (edges, neighbours) = (self.edges(window)?, &|| self.windows().unwrap_or_default());
+        atspi.read(
+            &Subject {
+                window,
+                edges,
+                neighbours,
+            },
+            scope,
+        )
     }
 }
 

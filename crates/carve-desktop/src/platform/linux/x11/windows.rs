@@ -94,10 +94,6 @@ impl X11 {
         Ok(bounds(corner.dst_x, corner.dst_y, size.width, size.height))
     }
 
-    pub fn exists(&self, window: &Window) -> bool {
-        self.frame_of(xid(window)).is_ok()
-    }
-
     pub fn edges(&self, window: &Window) -> Result<Edges> {
         let decorations = self.property(xid(window), self.atoms._NET_FRAME_EXTENTS)?;
         let shadow = self.property(xid(window), self.atoms._GTK_FRAME_EXTENTS)?;
@@ -119,7 +115,7 @@ impl X11 {
             ))
         };
         let outermost = || self.frame_of(self.lineage(xid(window)).pop()?).ok();
-        Ok(Edges {
+        Ok(Edges::Known {
             decorated: grown(decorations.numbers(), 1.0).or_else(outermost),
             unshadowed: grown(shadow.numbers(), -1.0),
         })

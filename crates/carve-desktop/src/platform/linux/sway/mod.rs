@@ -1,0 +1,196 @@
+//! Sway: its IPC for windows and for Escape, and the wlroots protocols for the rest.
+
+mod bindings;
+mod hands;
+mod listener;
+mod scene;
+
+use std::collections::HashMap;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use swayipc::{Connection, Fallible};
+
+use self::listener::Listener;
+use self::scene::Scene;
+use super::Display;
+use super::atspi::{AtSpi, Edges, Subject};
+use super::wayland::{Camera, Devices, lost};
+use crate::errors::{Error, Result};
+use crate::models::{Bounds, Point, Popup, Window, WindowHandle};
+use crate::perception::Tree;
+use crate::picture::Frame;
+use crate::platform::{Activity, PATIENCE, Scope, Screen, Surface};
+use crate::safety::Tripwire;
+
+pub(super) struct Sway {
+    /// The sockets of its IPC and of Wayland.
+    ipc: String,
+    display: PathBuf,
+    listener: Listener,
+    /// Plugged in by the first input.
+    devices: Mutex<Option<Devices>>,
+    atspi: Arc<AtSpi>,
+    /// Sway does not tell of pop-ups, so these are what each window's tree last showed.
+    popups: Mutex<HashMap<WindowHandle, Vec<Popup>>>,
+}
+
+impl Sway {
+    /// None unless this process runs under it.
+    pub fn connect(atspi: &Arc<AtSpi>, tripwire: &Arc<Tripwire>) -> Result<Option<Self>> {
+        let variable = |name| std::env::var(name).ok().filter(|it| !it.is_empty());
+        let Some((ipc, display)) = variable("SWAYSOCK").zip(variable("WAYLAND_DISPLAY")) else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            listener: Listener::start(Path::new(&ipc), tripwire.clone())?,
+            display: Path::new(&variable("XDG_RUNTIME_DIR").unwrap_or_default()).join(display),
+            ipc,
+            devices: Mutex::default(),
+            atspi: atspi.clone(),
+            popups: Mutex::default(),
+        }))
+    }
+
+    fn ask<T>(&self, question: impl FnOnce(&mut Connection) -> Fallible<T>) -> Result<T> {
+        let socket = UnixStream::connect(&self.ipc)
+            .and_then(|it| it.set_read_timeout(Some(PATIENCE)).map(|()| it));
+        question(&mut socket.map_err(lost)?.into()).map_err(lost)
+    }
+
+    fn run(&self, command: &str) -> Result<()> {
+        let mut outcomes = self.ask(|it| it.run_command(command))?.into_iter();
+        outcomes.try_for_each(|it| it.map_err(|error| Error::os("command sway", error)))
+    }
+
+    fn scene(&self) -> Result<Scene> {
+        Ok(Scene::of(&self.ask(Connection::get_tree)?))
+    }
+}
+
+impl Display for Sway {
+    fn read(&self, atspi: &AtSpi, window: &Window, scope: Scope) -> Result<Tree> {
+        let neighbours = &|| self.windows().unwrap_or_default();
+        let tree = atspi.read(
+            &Subject {
+                window,
+                edges: Edges::Hidden,
+                neighbours,
+            },
+            scope,
+        )?;
+        let mut popups = self.popups.lock();
+        match tree.popups.is_empty() {
+            true => popups.remove(&window.info.handle),
+            false => popups.insert(window.info.handle, tree.popups.clone()),
+        };
+        Ok(tree)
+    }
+}
+
+impl Screen for Sway {
+    fn name(&self) -> &str {
+        self.ipc.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn is_alive(&self) -> bool {
+        self.listener.is_running()
+    }
+
+    fn has_window_manager(&self) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn windows(&self) -> Result<Vec<Window>> {
+        let (mut windows, mut popups) =
+            (Vec::from_iter(self.scene()?.windows()), self.popups.lock());
+        // A pop-up closes when its window loses the focus.
+        popups.retain(|handle, _| {
+            windows
+                .iter()
+                .any(|it| it.focused && it.info.handle == *handle)
+        });
+        for window in &mut windows {
+            window.popups = popups.get(&window.info.handle).cloned().unwrap_or_default();
+        }
+        Ok(windows)
+    }
+
+    fn window(&self, handle: WindowHandle) -> Result<Window> {
+        self.windows()?
+            .into_iter()
+            .find(|it| it.info.handle == handle)
+            .ok_or_else(Error::window_gone)
+    }
+
+    fn displays(&self) -> Result<Vec<Bounds>> {
+        Ok(self.scene()?.outputs.into_iter().map(|it| it.1).collect())
+    }
+
+    /// In logical pixels, as all of Wayland's coordinates are.
+    fn capture_area(&self, area: Bounds) -> Result<Frame> {
+        let mut frame = Frame::black(area);
+        for output in self.ask(Connection::get_outputs)? {
+            let whole = scene::bounds(output.rect);
+            let Some(part) = area.intersection(&whole).filter(|_| output.active) else {
+                continue;
+            };
+            if output.transform.is_some_and(|it| it != "normal") {
+                return Err(Error::refused(
+                    "A turned or mirrored monitor cannot be captured.",
+                ));
+            }
+            let own = Bounds {
+                x: part.x - whole.x,
+                y: part.y - whole.y,
+                ..part
+            };
+            let picture = Camera::at(&self.display, &output.name)?
+                .picture(own)?
+                .resized(part)?;
+            frame.overlay(&picture, part.x - area.x, part.y - area.y);
+        }
+        Ok(frame)
+    }
+
+    /// Only the screen can be had, so what other windows cover is black.
+    fn capture_window(&self, window: &Window) -> Result<Frame> {
+        let area = window.info.frame;
+        let mut frame = self.capture_area(area)?;
+        for (other, _) in self.scene()?.covering(window.info.handle)? {
+            frame.overlay(&Frame::black(other), other.x - area.x, other.y - area.y);
+        }
+        Ok(frame)
+    }
+
+    fn surface_at(&self, window: &Window, point: Point) -> Result<Surface> {
+        self.scene()?.surface_at(window, point)
+    }
+
+    fn watch(&self, window: Option<&Window>) -> Result<Box<dyn Activity + '_>> {
+        let outputs = self.scene()?.outputs;
+        let share = |output: &Bounds| window.map_or(0.0, |it| it.info.frame.share_in(output));
+        let nearest = outputs
+            .iter()
+            .max_by(|one, other| share(&one.1).total_cmp(&share(&other.1)));
+        Ok(
+            match nearest.map(|it| Camera::at(&self.display, &it.0)?.watch()) {
+                Some(Ok(camera)) => Box::new(camera),
+                _ => Box::new(Dark),
+            },
+        )
+    }
+}
+
+/// A monitor that is off draws nothing.
+struct Dark;
+
+impl Activity for Dark {
+    fn wait(&mut self, timeout: Duration) -> bool {
+        std::thread::sleep(timeout);
+        false
+    }
+}
