@@ -5,6 +5,7 @@ mod demo;
 mod desktop;
 mod input;
 mod progress;
+mod setup;
 mod shared;
 
 use std::io::{self, Write};
@@ -51,6 +52,10 @@ pub fn run() -> ExitCode {
             review(own, options).map_or_else(|it| fail(&it), |()| ExitCode::SUCCESS)
         }
         None if name == demo::NAME => report(demo::run(), Format::Text),
+        None if name == setup::INIT => report(setup::init(options.setup), Format::Text),
+        None if name == setup::COMPLETIONS => {
+            report(Ok(setup::completions(own, self::command())), Format::Text)
+        }
         None if name == TRUST => report(
             carve_tools::trust(&options.setup.path.unwrap_or_else(|| ".".into())),
             Format::Text,
@@ -90,6 +95,7 @@ fn command() -> Command {
         )
         .subcommands(desktop::commands())
         .subcommand(demo::command())
+        .subcommands(setup::commands())
         .subcommand(
             Command::new(TRUST)
                 .about("Let the formatters of a cloned carvesettings.toml run")

@@ -3,7 +3,7 @@
 use carve_tools::{REQUEST_LIMIT, TOOLS};
 use serde_json::json;
 
-use crate::support::{METHOD, Project, SAMPLE};
+use crate::support::{METHOD, Project, Run, SAMPLE};
 
 const SNIPPET: &str = "def my_method(self, x):\n    return x * 2\n";
 const UPDATED: &str = "class MyClass:\n    def my_method(self, x):\n        return x * 2\n";
@@ -208,5 +208,43 @@ fn a_closed_pipe_is_a_quiet_exit() {
     assert!(
         output.status.success() && output.stderr.is_empty(),
         "{output:?}"
+    );
+}
+
+#[test]
+fn init_writes_settings_whose_every_example_is_valid_and_never_overwrites() {
+    let project = Project::sample();
+    project.cli(&["init", "--read-only"]).error();
+    let advice = project.cli(&["init"]).ok();
+    let configurations = advice
+        .lines()
+        .filter(|it| it.starts_with("  {"))
+        .map(crate::support::parse_json);
+    assert_eq!(configurations.count(), 3);
+    let all = project
+        .read("carvesettings.toml")
+        .replace("\n# ", "\n## ")
+        .replace("\n#", "\n");
+    project.write("carvesettings.toml", &all);
+    assert!(
+        project
+            .mcp_with(&["--allow-custom-tools"])
+            .tools()
+            .iter()
+            .any(|it| it["name"] == "run_test")
+    );
+    assert!(project.cli(&["init"]).ok().starts_with("Kept"));
+    assert_eq!(project.read("carvesettings.toml"), all);
+}
+
+#[test]
+#[cfg(unix)]
+fn bash_completes_the_flags_of_a_tool() {
+    let project = Project::sample();
+    let script = project.cli(&["completions", "bash"]).ok()
+        + r#"COMP_WORDS=(carve update --old); COMP_CWORD=2; _carve carve --old update; echo "${COMPREPLY[@]}""#;
+    assert_eq!(
+        Run::of(&mut project.program("bash"), script.as_bytes()).ok(),
+        "--old-text\n"
     );
 }
