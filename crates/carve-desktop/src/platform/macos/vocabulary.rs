@@ -39,6 +39,8 @@ pub struct Facts {
     pub is_required: bool,
     pub is_read_only: bool,
     pub is_default: bool,
+    /// It names the button that Return presses in it.
+    pub names_default: bool,
 }
 
 /// What an element takes from its app and from those above it.
@@ -48,6 +50,8 @@ pub struct Setting {
     has_popups: bool,
     is_in_page: bool,
     is_in_dialog: bool,
+    /// The nearest dialog does not say which button Return presses.
+    hides_default: bool,
 }
 
 impl Setting {
@@ -63,6 +67,21 @@ impl Setting {
 /// These build the tree of a page only for what claims to be a screen reader.
 pub fn is_chromium(bundle_id: &str) -> bool {
     CHROMIUMS.iter().any(|it| bundle_id.starts_with(it))
+}
+
+/// A sheet takes all keys, whatever a field under it still says of itself.
+pub fn confine_focus(nodes: &mut [Node], sheet: &Handle) {
+    let Some(top) = nodes.iter().position(|it| it.handle == *sheet) else {
+        return;
+    };
+    let end = (top + 1..nodes.len())
+        .find(|&at| nodes[at].parent < Some(top))
+        .unwrap_or(nodes.len());
+    for (at, node) in nodes.iter_mut().enumerate() {
+        if !(top..end).contains(&at) && node.role != Role::MenuItem {
+            node.flags.remove(Flags::FOCUSED);
+        }
+    }
 }
 
 impl Facts {
@@ -138,6 +157,10 @@ impl Facts {
             (Some(chord), _) => chord.to_string(),
             // No browser here says which button submits a form.
             (None, Role::Button) if setting.is_in_page => "Return".to_owned(),
+            // Return goes to the default button even while another has the focus.
+            (None, Role::Button) if setting.hides_default => {
+                "Return meta+d meta+Backspace".to_owned()
+            }
             // These answer Don't Save and Delete, and are not advertised.
             (None, Role::Button) if setting.is_in_dialog => "meta+d meta+Backspace".to_owned(),
             _ => String::new(),
@@ -226,6 +249,10 @@ impl Facts {
         let inner = Setting {
             is_in_page: setting.is_in_page || role == Role::Document,
             is_in_dialog: setting.is_in_dialog || role == Role::Dialog,
+            hides_default: match role {
+                Role::Dialog => !self.names_default,
+                _ => setting.hides_default,
+            },
             ..setting
         };
         (node, inner)
@@ -323,6 +350,23 @@ mod tests {
         let button = || facts("AXButton", "");
         assert!(is_gated(button(), "AXSheet", "cmd+d"));
         assert!(is_gated(button(), "AXWebArea", "Return"));
+        assert!(is_gated(button(), "AXSheet", "Return"));
         assert!(!is_gated(button(), "AXGroup", "Return"));
+    }
+
+    #[test]
+    fn return_goes_to_a_sheet_and_not_to_the_text_under_it() {
+        let (window, Tree { mut nodes, .. }) = sketch(
+            r#"window
+                text_input FOCUSED FOCUSABLE EDITABLE MULTILINE
+                dialog FOCUSED
+                 button "Delete" DEFAULT
+                text_input FOCUSED FOCUSABLE EDITABLE MULTILINE"#,
+        );
+        confine_focus(&mut nodes, &"2".into());
+        let tree = Tree::new(nodes, &window, Quirks::default(), false);
+        assert_eq!(tree.focus(), [2]);
+        let danger = keys::danger(&tree, &["Return".parse().unwrap()], |_| Ok(Vec::new()));
+        assert_eq!(danger.unwrap().as_deref(), Some("Delete"));
     }
 }

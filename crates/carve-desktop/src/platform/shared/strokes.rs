@@ -50,11 +50,14 @@ pub fn strokes(event: &Event, keyboard: &dyn Keyboard) -> Result<Vec<Stroke>> {
 /// The key of a chord, and all that must be held for it.
 pub fn keys_of(chord: &Chord, keyboard: &dyn Keyboard) -> Result<(u16, Vec<Modifier>)> {
     let is_shortcut = chord.holds(Modifier::Control) || chord.holds(Modifier::Meta);
-    let is_latin_key = |code| ('a'..='z').any(|it| keyboard.latin(it) == Some(code));
+    let passes_for_letter = |character: char, code| {
+        let letter = ('a'..='z').find(|&it| keyboard.latin(it) == Some(code));
+        letter.is_some_and(|it| !character.is_ascii() || keyboard.making(it).is_none())
+    };
     let found = match chord.key() {
         Key::Char(character) => match keyboard.making(character) {
-            // The app would take ctrl+й for ctrl+q, which is not the chord that the rules judged.
-            Some((code, _)) if is_shortcut && !character.is_ascii() && is_latin_key(code) => None,
+            // The app would take ctrl+й, or ctrl+/ in Hebrew, for ctrl+q, which was not judged.
+            Some((code, _)) if is_shortcut && passes_for_letter(character, code) => None,
             None if is_shortcut => keyboard.latin(character).map(|code| (code, false)),
             found => found,
         },
@@ -135,5 +138,33 @@ mod tests {
         assert_eq!(press("ctrl+й"), None);
         assert_eq!(press("alt+й").unwrap()[1], Stroke::Key(2, true));
         assert_eq!(press("alt+q"), None);
+    }
+
+    /// What the first keys make. Shortcuts know the very first as q, if no key makes that.
+    struct Row(&'static str);
+
+    impl Keyboard for Row {
+        fn named(&self, _: Key) -> Option<u16> {
+            None
+        }
+
+        fn making(&self, character: char) -> Option<(u16, bool)> {
+            let at = self.0.chars().position(|it| it == character)?;
+            Some((at as u16, false))
+        }
+
+        fn latin(&self, letter: char) -> Option<u16> {
+            (letter == 'q').then_some(0)
+        }
+    }
+
+    #[test]
+    fn punctuation_does_not_go_out_as_a_letter() {
+        let code = |chord: &str, row| Some(keys_of(&chord.parse().unwrap(), &Row(row)).ok()?.0);
+        let (hebrew, dvorak) = ("/ק", "',q");
+        assert_eq!(code("ctrl+/", hebrew), None);
+        assert_eq!(code("ctrl+q", hebrew), Some(0));
+        assert_eq!(code("ctrl+'", dvorak), Some(0));
+        assert_eq!(code("ctrl+q", dvorak), Some(2));
     }
 }

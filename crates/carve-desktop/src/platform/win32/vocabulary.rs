@@ -7,10 +7,12 @@ const BUTTON: i32 = 50_000;
 const EDIT: i32 = 50_004;
 const DOCUMENT: i32 = 50_030;
 const TITLE_BAR: i32 = 50_037;
-/// `STATE_SYSTEM_DEFAULT`.
+/// `STATE_SYSTEM_DEFAULT` and `STATE_SYSTEM_PROTECTED`.
 const DEFAULT: i32 = 0x100;
-/// `ES_MULTILINE` and `ES_WANTRETURN`.
+const PROTECTED: i32 = 0x2000_0000;
+/// `ES_MULTILINE`, `ES_PASSWORD` and `ES_WANTRETURN`.
 const MULTILINE: u32 = 0x4;
+const MASKED: u32 = 0x20;
 const WANTS_RETURN: u32 = 0x1000;
 
 /// An element's properties, but never its value. None is a property that it does not have.
@@ -51,6 +53,7 @@ pub struct Facts {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Setting {
     pub is_in_dialog: bool,
+    is_in_page: bool,
     is_in_title_bar: bool,
     /// The list or pane that it scrolls in.
     viewport: Option<Bounds>,
@@ -112,10 +115,19 @@ impl Facts {
         class == "edit" || class.starts_with("richedit") || class.contains(".edit.")
     }
 
+    /// Any one sign will do, since an app's own provider may leave out the first.
+    fn hides_text(&self) -> bool {
+        self.is_password
+            || self.legacy_state & PROTECTED != 0
+            || (self.is_classic_edit() && self.style & MASKED != 0)
+    }
+
     /// Whether Return is sure to break the line, and not to press a button.
     fn breaks_lines(&self, setting: Setting) -> bool {
         if self.is_classic_edit() {
-            let keeps_return = self.style & WANTS_RETURN != 0 || !setting.is_in_dialog;
+            // Windows Forms treats every window as a dialog.
+            let is_in_dialog = setting.is_in_dialog || self.class.starts_with("WindowsForms");
+            let keeps_return = self.style & WANTS_RETURN != 0 || !is_in_dialog;
             return self.style & MULTILINE != 0 && keeps_return;
         }
         self.control_type == DOCUMENT || self.aria_properties.contains("multiline=true")
@@ -146,7 +158,7 @@ impl Facts {
             (Flags::MULTILINE, is_text && self.breaks_lines(setting)),
             (Flags::REQUIRED, self.is_required),
             (Flags::INVALID, self.is_invalid && role.is_field()),
-            (Flags::PASSWORD, self.is_password),
+            (Flags::PASSWORD, self.hides_text()),
             (
                 Flags::DEFAULT,
                 role == Role::Button && self.legacy_state & DEFAULT != 0,
@@ -180,10 +192,15 @@ impl Facts {
     }
 
     /// In the notation that rule 3 reads: mnemonics, then `;` and the accelerator.
-    pub fn binding(&self) -> String {
+    pub fn binding(&self, setting: Setting) -> String {
         // `Alt+F, X` is a path, whose last key is the element's own.
         let mnemonic = self.access_key.rsplit(", ").next().unwrap_or_default();
-        format!("{mnemonic};{}", self.accelerator.replace(' ', ""))
+        let binding = format!("{mnemonic};{}", self.accelerator.replace(' ', ""));
+        // UI Automation has no property of its own for the button that submits a form.
+        match setting.is_in_page && self.role() == Role::Button {
+            true => binding + " Return",
+            false => binding,
+        }
     }
 
     /// Its node, without a value, and the setting of its children.
@@ -212,6 +229,7 @@ impl Facts {
         };
         let inner = Setting {
             is_in_dialog: setting.is_in_dialog || role == Role::Dialog,
+            is_in_page: setting.is_in_page || role == Role::Document,
             is_in_title_bar: self.control_type == TITLE_BAR,
             viewport,
         };
@@ -295,6 +313,32 @@ mod tests {
         assert!(!is_multiline(MULTILINE, true));
         assert!(is_multiline(MULTILINE | WANTS_RETURN, true));
         assert!(!is_multiline(0, false));
+        let forms = facts(EDIT, |it| {
+            (it.class, it.style) = ("WindowsForms10.EDIT.app.0".into(), MULTILINE)
+        });
+        assert!(!forms.breaks_lines(Setting::default()));
+    }
+
+    #[test]
+    fn return_in_a_page_may_press_any_button() {
+        let page = facts(DOCUMENT, |it| it.framework = "Chrome".into());
+        let (_, inside) = page.node("page".into(), Setting::default());
+        let button = facts(BUTTON, |_| {});
+        let (_, tree) = sketch("window\n text_input FOCUSED EDITABLE\n button \"Buy\"");
+        let danger = |setting| {
+            let bindings = |_: &[usize]| Ok(vec![button.binding(setting)]);
+            keys::danger(&tree, &["Return".parse().unwrap()], bindings).unwrap()
+        };
+        assert_eq!(danger(inside).as_deref(), Some("Buy"));
+        assert_eq!(danger(Setting::default()), None);
+    }
+
+    #[test]
+    fn a_password_is_known_by_any_of_its_signs() {
+        let styled = |class: &str| facts(EDIT, |it| (it.class, it.style) = (class.into(), MASKED));
+        assert!(styled("Edit").hides_text());
+        assert!(!styled("Scintilla").hides_text());
+        assert!(facts(EDIT, |it| it.legacy_state = PROTECTED).hides_text());
     }
 
     #[test]
@@ -337,7 +381,7 @@ mod tests {
     fn the_shortcut_of_a_closed_menu_is_gated() {
         let entry = Facts::of_closed_entry("Cut && &Delete\tCtrl + D");
         assert_eq!(
-            (&*entry.name, &*entry.binding()),
+            (&*entry.name, &*entry.binding(Setting::default())),
             ("Cut & Delete", "D;Ctrl+D")
         );
         let (window, tree) = sketch("window\n text_input FOCUSED EDITABLE");
@@ -350,7 +394,7 @@ mod tests {
         let tree = Tree::new(nodes, &window, Quirks::default(), false);
         let danger = |key: &str| {
             keys::danger(&tree, &[key.parse().unwrap()], |_| {
-                Ok(vec![entry.binding()])
+                Ok(vec![entry.binding(Setting::default())])
             })
             .unwrap()
         };

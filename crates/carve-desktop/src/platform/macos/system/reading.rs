@@ -6,7 +6,7 @@ use crate::models::{Bounds, Window};
 use crate::perception::{AX_DEPTH_CAP, Flags, Handle, Node, Quirks, Role, Tree};
 use crate::platform::Scope;
 use crate::platform::macos::codes;
-use crate::platform::macos::vocabulary::{Facts, Setting};
+use crate::platform::macos::vocabulary::{Facts, Setting, confine_focus};
 use crate::platform::shared::register::Register;
 use crate::platform::shared::walk::walk;
 use crate::platform::shared::{BROWSER_LAG, LAG, LONG_LIST};
@@ -40,6 +40,8 @@ struct Reading<'a> {
     scope: Scope<'a>,
     register: &'a Register<Known>,
     default_buttons: Vec<Element>,
+    /// The last lies over the others.
+    sheets: Vec<Handle>,
     /// The app failed to give some part.
     is_partial: bool,
 }
@@ -54,14 +56,17 @@ pub fn tree(
 ) -> Result<Tree> {
     let bundle_id = window.info.bundle_id.as_deref().unwrap_or_default();
     let setting = Setting::new(bundle_id, !window.popups.is_empty());
-    let mut extras = Vec::new();
+    let (mut extras, mut is_partial) = (Vec::new(), false);
     for popup in &window.popups {
         let lineage = app
             .at(popup.frame.center())?
             .map(|it| it.lineage(AX_DEPTH_CAP))
-            .transpose()?;
+            .transpose()?
+            .unwrap_or_default();
+        // The rules would judge what is under the pop-up in its place.
+        is_partial |= lineage.is_empty();
         let is_top = |it: &(_, String)| matches!(&*it.1, "AXMenu" | "AXPopover" | "AXSheet");
-        extras.extend(lineage.into_iter().flatten().find(is_top).map(|it| it.0));
+        extras.extend(lineage.into_iter().find(is_top).map(|it| it.0));
     }
     if scope != Scope::OnScreen {
         extras.extend(app.related("AXMenuBar")?);
@@ -71,9 +76,10 @@ pub fn tree(
         scope,
         register,
         default_buttons: Vec::new(),
-        is_partial: false,
+        sheets: Vec::new(),
+        is_partial,
     };
-    let (nodes, is_cut) = walk((root, setting), |(element, setting)| {
+    let (mut nodes, is_cut) = walk((root, setting), |(element, setting)| {
         let Some((node, mut children, inner)) = reading.visit(element, setting)? else {
             return Ok(None);
         };
@@ -84,6 +90,9 @@ pub fn tree(
             children.into_iter().map(|it| (it, inner)).collect(),
         )))
     })?;
+    if let Some(sheet) = reading.sheets.last() {
+        confine_focus(&mut nodes, sheet);
+    }
     let has_page = nodes.iter().any(|it| it.role == Role::Document);
     let quirks = Quirks {
         lag: if has_page { BROWSER_LAG } else { LAG },
@@ -116,6 +125,10 @@ impl Reading<'_> {
             }
         };
         let (node, inner) = facts.node(handle(self.register, &element, &facts.role), setting);
+        // One that was met as a child is met again as a pop-up.
+        if facts.role == "AXSheet" && !self.sheets.contains(&node.handle) {
+            self.sheets.push(node.handle.clone());
+        }
         let mut frames = self
             .window
             .popups
@@ -157,7 +170,9 @@ impl Reading<'_> {
             Ok(values) => values,
             Err(miss) => return Ok(Err(miss)),
         };
-        self.default_buttons.extend(element.adopt(&default_button));
+        let default_button = element.adopt(&default_button);
+        let names_default = default_button.is_some();
+        self.default_buttons.extend(default_button);
         let [
             role,
             subrole,
@@ -202,6 +217,7 @@ impl Reading<'_> {
             is_selected: selected.is_true(),
             is_required: required.is_true(),
             is_default: self.default_buttons.contains(element),
+            names_default,
             ..Facts::default()
         };
         if facts.has_value() {

@@ -25,14 +25,16 @@ unsafe extern "C" {
 }
 
 pub struct Listener {
-    tripwire: Arc<Tripwire>,
+    ear: Ear,
     /// The tap's thread clears it before it ends, so no call counts on a tap that is about to go.
     is_listening: Arc<Mutex<bool>>,
 }
 
+#[derive(Clone)]
 struct Ear {
     tripwire: Arc<Tripwire>,
     /// An event's own time has no fixed unit, and one that a program posts may have none.
+    /// Every tap counts from the same start, since the tripwire remembers the last press.
     start: Instant,
 }
 
@@ -56,8 +58,9 @@ pub fn check_not_deafened() -> Result<()> {
 
 impl Listener {
     pub fn new(tripwire: Arc<Tripwire>) -> Self {
+        let start = Instant::now();
         Self {
-            tripwire,
+            ear: Ear { tripwire, start },
             is_listening: Arc::default(),
         }
     }
@@ -73,11 +76,7 @@ impl Listener {
             return Ok(());
         }
         let (ready, is_ready) = mpsc::sync_channel(0);
-        let ear = Ear {
-            tripwire: self.tripwire.clone(),
-            start: Instant::now(),
-        };
-        let shared = self.is_listening.clone();
+        let (ear, shared) = (self.ear.clone(), self.is_listening.clone());
         let run = move || {
             let goes_on = |is_on| {
                 let mut is_listening = shared.lock();

@@ -59,8 +59,12 @@ impl Activity for Watch {
     fn wait(&mut self, timeout: Duration) -> bool {
         let (deadline, mode) = (Instant::now() + timeout, mode());
         let is_notified = |within: Duration| {
-            CFRunLoop::run_in_mode(Some(&mode), within.as_secs_f64(), true)
-                == CFRunLoopRunResult::HandledSource
+            let outcome = CFRunLoop::run_in_mode(Some(&mode), within.as_secs_f64(), true);
+            // With no source left, it returns at once.
+            if outcome == CFRunLoopRunResult::Finished {
+                std::thread::sleep(within);
+            }
+            outcome == CFRunLoopRunResult::HandledSource
         };
         loop {
             let slice = deadline.saturating_duration_since(Instant::now()).min(POLL);

@@ -54,6 +54,8 @@ pub fn unless_hung<T>(outcome: windows::core::Result<T>) -> Result<Option<T>> {
 
 impl Reading<'_> {
     pub fn tree(mut self) -> Result<Tree> {
+        // Loading UI Automation is not the app's time.
+        (self.progress)()?;
         let own = panes::hwnd_of(self.window);
         let Some(root) = unless_hung(self.client.of_window(own))? else {
             return panes::read(own)
@@ -69,6 +71,7 @@ impl Reading<'_> {
         // These go under the window, after its own children.
         let mut extras = Vec::new();
         for popup in &self.window.popups {
+            (self.progress)()?;
             let element = unless_hung(self.client.of_window(panes::hwnd(popup.id)))?;
             self.is_partial |= element.is_none();
             extras.extend(element.map(|it| item(it, || popup.id.to_string(), Setting::default())));
@@ -100,7 +103,7 @@ impl Reading<'_> {
             Item::Closed(entry) => {
                 let handle = entry.facts.handle(|| entry.place.clone());
                 let (node, _) = entry.facts.node(handle, Setting::default());
-                self.keep(&node, &entry.facts, None);
+                self.keep(&node, &entry.facts, Setting::default(), None);
                 let children = entry
                     .children()
                     .into_iter()
@@ -135,7 +138,7 @@ impl Reading<'_> {
         if facts.is_web() {
             self.quirks.lag = BROWSER_LAG;
         }
-        self.keep(&node, &facts, Some(element));
+        self.keep(&node, &facts, setting, Some(element));
         let children = self.items(&node, children, inner);
         Ok(Some((node, children)))
     }
@@ -169,12 +172,12 @@ impl Reading<'_> {
             .collect()
     }
 
-    fn keep(&self, node: &Node, facts: &Facts, element: Option<Element>) {
+    fn keep(&self, node: &Node, facts: &Facts, setting: Setting, element: Option<Element>) {
         let known = Known {
             element,
             window: self.window.info.handle.window_id,
             bounds: node.bounds,
-            binding: facts.binding(),
+            binding: facts.binding(setting),
             identifier: facts.identifier().to_owned(),
         };
         self.register.insert(node.handle.clone(), known);
