@@ -98,13 +98,8 @@ pub(super) fn makers(clues: &Clues, path: &WorkspacePath, document: &Document) -
             if let Some(distance) = lines.iter().map(|it| it.abs_diff(place.line)).min() {
                 let nearness = HALF_WAY / (HALF_WAY + distance as f64);
                 score += neighbour.weight * (0.2 + 0.8 * nearness);
-                beside.extend(
-                    neighbour
-                        .labels
-                        .first()
-                        .filter(|_| nearness > 0.3)
-                        .map(|it| format!("{:.30?}", it.shown())),
-                );
+                let name = neighbour.labels.first().map(|it| brief(it.shown()));
+                beside.extend(name.filter(|it| nearness > 0.3 && !beside.contains(it)));
             }
         }
         if !beside.is_empty() {
@@ -115,6 +110,9 @@ pub(super) fn makers(clues: &Clues, path: &WorkspacePath, document: &Document) -
         }
         let (lead, line) = lead_up_to(text, place.range.start);
         if clues.role_words.iter().any(|it| lead.contains(it)) {
+            score += 8.0;
+        }
+        if is_for_display(&text[..place.range.start]) {
             score += 8.0;
         }
         // A tooltip or a dialog's title often repeats a label.
@@ -144,6 +142,28 @@ pub(super) fn makers(clues: &Clues, path: &WorkspacePath, document: &Document) -
         }
     };
     places.iter().map(weigh).collect()
+}
+
+fn brief(name: &str) -> String {
+    match name.char_indices().nth(30) {
+        Some((end, _)) => format!("{:?}", format!("{}…", &name[..end])),
+        None => format!("{name:?}"),
+    }
+}
+
+/// Whether what follows `before` is markup's text or is marked for translation, unlike a table's key.
+fn is_for_display(before: &str) -> bool {
+    let Some(call) = before.strip_suffix(['"', '\'', '`']) else {
+        return before.trim_end().ends_with('>');
+    };
+    let callee = call.trim_end().strip_suffix('(').unwrap_or_default();
+    let name = callee
+        .rsplit(|it: char| !it.is_alphanumeric() && it != '_')
+        .next();
+    matches!(
+        name,
+        Some("_" | "N_" | "tr" | "qsTr" | "gettext" | "i18n" | "t")
+    )
 }
 
 /// In lower case: what says which kind of thing the label at `offset` is for, and the end of that

@@ -55,7 +55,7 @@ export const Cart = ({ count }) => <button>Cart items: {count}</button>;
 
 #[test]
 fn a_name_is_found_however_the_source_spells_it() {
-    let labels = "Open 'Save As…' 'Seite einrichten' Remplacer 'Sign in' 'Cart items: 3' Preferences 'Cyrillic (CP1251)' Unwritten";
+    let labels = "Open 'Save As…' 'Seite einrichten' Remplacer 'Sign in' 'Cart items: 3' Preferences 'Cyrillic (CP1251)' Unwritten Merge";
     let command = format!("{FRAGILE} {labels}");
     let mut stage = Stage::with_apps(place(), &[], &[("app", &command)]);
     for (path, source) in [
@@ -65,6 +65,7 @@ fn a_name_is_found_however_the_source_spells_it() {
             "void Find::build() { add(tr(\"Find && &Replace\")); }\n",
         ),
         ("charsets.py", CHARSETS),
+        ("git.py", "NAMES = ['Merge']\nadd(\n    N_('Merge'))\n"),
         ("po/de.po", GERMAN),
         ("i18n/app_fr.ts", FRENCH),
         ("toolbar.jsx", TOOLBAR),
@@ -99,6 +100,7 @@ fn a_name_is_found_however_the_source_spells_it() {
             "Cyrillic (CP1251)",
             "charsets.py::CHARSETS 3: part of its name",
         ),
+        ("Merge", "git.py:3 3: its name"),
         ("Preferences", "main.ui 2: its stock name"),
     ] {
         let found = locate(&mut stage, &window, name);
