@@ -67,9 +67,14 @@ impl Writer<'_> {
         Ok(diff::of(&self.journal().ops(record.id)?, limit))
     }
 
-    /// The same for a person, who wants more of the lines around it.
-    pub fn wide_diff_of(&self, id: i64, limit: usize) -> Result<String> {
-        Ok(diff::with_context(&self.journal().ops(id)?, limit, 3))
+    /// The same for a person, who wants more of the lines around it. `None` if this workspace's
+    /// history does not have the change, as when it serves one file and the change is to another.
+    pub fn wide_diff_of(&self, id: i64, limit: usize) -> Result<Option<String>> {
+        let History { undo, redo, .. } = self.history()?;
+        if !undo.iter().chain(&redo).any(|it| it.id == id) {
+            return Ok(None);
+        }
+        Ok(Some(diff::with_context(&self.journal().ops(id)?, limit, 3)))
     }
 
     /// Differs after another [`Workspace`](crate::Workspace) has written to the journal.
@@ -78,7 +83,8 @@ impl Writer<'_> {
     }
 
     /// Undoes or redoes everything from the top of that stack down to the change `id`. This is for
-    /// a person, so it takes the changes of running servers too.
+    /// a person, so it takes the changes of running servers too. Checkpoints fare as in
+    /// [`undo`](Self::undo) and [`redo`](Self::redo), so that an agent can still go back to them.
     pub fn replay_through(&self, id: i64, direction: Direction, dry_run: bool) -> Result<Replay> {
         let history = self.history()?;
         let (stack, verb) = match direction {
@@ -89,6 +95,17 @@ impl Writer<'_> {
             .iter()
             .position(|it| it.id == id)
             .ok_or(Error::NothingTo(verb))?;
+        let is_change = |it: &Record| it.checkpoint.is_none();
+        let last = match direction {
+            Direction::Back => last + usize::from(!is_change(&stack[last])),
+            Direction::Forward => stack[..last]
+                .iter()
+                .rposition(is_change)
+                .map_or(0, |it| it + 1),
+        };
+        if !stack[last..].iter().any(is_change) {
+            return Err(Error::NothingTo(verb));
+        }
         self.replay_all(stack[last..].iter().rev(), direction, dry_run, 0)
     }
 

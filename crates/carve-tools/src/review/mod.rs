@@ -5,6 +5,7 @@
 
 mod timeline;
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::{Mutex, PoisonError};
 
 use carve_desktop::{KillSwitch, Viewer};
@@ -21,6 +22,8 @@ const DIFF_LIMIT: usize = 500_000;
 pub struct Review {
     setup: Setup,
     workspace: Workspace,
+    /// The journal's revision starts afresh in each process, and a page may outlive its server.
+    instance: u64,
     /// With the name of its display.
     viewer: Mutex<Option<(String, Viewer)>>,
 }
@@ -30,7 +33,7 @@ pub struct Review {
 pub struct Pulse {
     workspace: String,
     /// Differs whenever the timeline may.
-    revision: i64,
+    revision: String,
     is_read_only: bool,
     is_stopped: bool,
     has_private_desktop: bool,
@@ -64,15 +67,17 @@ impl Review {
         };
         Ok(Self {
             workspace: Workspace::open(&setup)?,
+            instance: RandomState::new().hash_one(std::process::id()),
             setup,
             viewer: Mutex::default(),
         })
     }
 
     pub fn pulse(&self) -> Result<Pulse, Failure> {
+        let revision = self.workspace.writer(&Task::default())?.revision()?;
         Ok(Pulse {
             workspace: self.workspace.folder().display().to_string(),
-            revision: self.workspace.writer(&Task::default())?.revision()?,
+            revision: format!("{:x}-{revision}", self.instance),
             is_read_only: self.setup.policy.read_only,
             is_stopped: KillSwitch::open()?.is_tripped(),
             has_private_desktop: self.workspace.private_display().is_some(),
@@ -87,7 +92,8 @@ impl Review {
         let diff = self
             .workspace
             .writer(&Task::default())?
-            .wide_diff_of(change, DIFF_LIMIT)?;
+            .wide_diff_of(change, DIFF_LIMIT)?
+            .ok_or_else(|| Failure::new(Code::NotFound, "That change is not in the history."))?;
         Ok(Diff {
             diff: cut(&diff, DIFF_LIMIT, ""),
         })

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{BINARY, Http, METHOD, Project, Run, SAMPLE};
 
@@ -79,4 +79,69 @@ fn a_read_only_server_shows_changes_and_undoes_none() {
     assert_ne!(project.read("app.py"), SAMPLE);
     project.http().post("/review/api/travel", undo).json();
     assert_eq!(project.read("app.py"), SAMPLE);
+}
+
+fn edit(project: &Project, file: &str, old: &str, new: &str) {
+    project
+        .cli(&["update", file, "--old-text", old, "--snippet", new])
+        .ok();
+}
+
+/// Oldest first.
+fn rows(server: &Http) -> Vec<Value> {
+    let all = json!({"show": "all", "offset": 0, "limit": 9});
+    let timeline = server.post("/review/api/timeline", all).json();
+    timeline["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .rev()
+        .cloned()
+        .collect()
+}
+
+#[test]
+fn a_server_of_one_file_shows_and_undoes_no_change_to_another() {
+    let project = Project::new(&[("a.py", "a = 1\n"), ("b.py", "b = 1\n")]);
+    edit(&project, "a.py", "1", "2");
+    edit(&project, "b.py", "1", "2");
+    let all = rows(&project.http());
+    let server = project.http_with(&["--path", "a.py"]);
+    assert_eq!(rows(&server), all[..1]);
+    let diff = |row: &Value| server.post("/review/api/diff", json!({"id": row["id"]}));
+    diff(&all[1]).failure(404, "not_found");
+    assert!(diff(&all[0]).json().to_string().contains("+a = 2"));
+    let undo = json!({"change": all[0]["id"], "direction": "back", "count": 1});
+    server.post("/review/api/travel", undo).json();
+    assert_eq!(
+        ["a.py", "b.py"].map(|it| project.read(it)),
+        ["a = 1\n", "b = 2\n"]
+    );
+}
+
+#[test]
+fn a_checkpoint_stays_when_gone_back_to_and_returns_with_its_change() {
+    let project = Project::new(&[("a.py", "a = 1\n")]);
+    project.cli(&["checkpoint", "start"]).ok();
+    edit(&project, "a.py", "1", "2");
+    project.cli(&["checkpoint", "end"]).ok();
+    let server = project.http();
+    let all = rows(&server);
+    let travel = |at: usize, direction| {
+        let request = json!({"change": all[at]["id"], "direction": direction, "count": 1});
+        server.post("/review/api/travel", request)
+    };
+    let undone = || Vec::from_iter(rows(&server).iter().map(|it| it["is_undone"] == true));
+    assert_ne!(travel(2, "back").status, 200);
+    travel(0, "back").json();
+    assert_eq!(undone(), [false, true, true]);
+    travel(1, "forward").json();
+    assert_eq!(undone(), [false; 3]);
+}
+
+#[test]
+fn a_restarted_server_repeats_no_revision() {
+    let project = Project::sample();
+    let revision = || project.http().post("/review/api/pulse", json!({})).json()["revision"].take();
+    assert_ne!(revision(), revision());
 }
