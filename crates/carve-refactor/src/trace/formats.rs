@@ -49,6 +49,8 @@ const TRACE_MARKS: &[&str] = &[
     r"panicked at |^goroutine \d+ \[",
     r"^\s+at .*:(?:line )?\d+|^\s+from .*:\d+:in |^#\d+ .*[:(]\d+",
     r#""Uncaught |JS ERROR: "#,
+    // What a wrapper's shell says of a native crash. Its own exit status may not tell.
+    r"(?:^|: +\d+ )(?:Segmentation fault|Bus error|Illegal instruction|Aborted \(core dumped\))",
 ];
 
 struct Patterns {

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::apps::{Report, Watch};
 use super::inputs::Operates;
 use super::outcome::{Done, hit, without_value};
 use crate::Failure;
@@ -43,14 +44,16 @@ pub(super) fn recorded<T>(
     done
 }
 
+/// Also gives the crash of a launched app that followed.
 pub(super) fn send<R: Operates>(
     request: &R,
     context: &Context,
     paced: bool,
-) -> Result<Done, Failure> {
+) -> Result<(Done, Option<Report>), Failure> {
     let desktop = &context.session()?.desktop;
     recorded(R::NAME, request, context, |action, png| {
         let input = request.input()?;
+        let watch = Watch::begin([input.window.to_string().as_str()], context)?;
         let (outcome, scene) = desktop.input_with_scene(
             &Input {
                 paced,
@@ -70,14 +73,16 @@ pub(super) fn send<R: Operates>(
             action.mark = mark.map(|it| [it.x, it.y, it.width, it.height]);
             *png = frame.to_png().ok();
         }
-        let outcome = outcome?;
+        let crash = watch.crash(context);
+        let outcome = outcome.map_err(|it| Failure::from(it).after(crash.clone()))?;
+        action.crashed = crash.as_ref().map(|it| it.app.clone());
         action.arguments = recordable(request, outcome.keys_are_public);
         action.title = Some(outcome.window.title.clone());
         action.target = Some(hit(&outcome));
         if input.dry_run {
             action.outcome = "dry_run".to_owned();
         }
-        Ok(Done::new(&outcome, R::DID, input.dry_run))
+        Ok((Done::new(&outcome, R::DID, input.dry_run), crash))
     })
 }
 

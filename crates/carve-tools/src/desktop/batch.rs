@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::apps::{Watch, watching};
+use super::apps::Watch;
 use super::inputs::{
     Click, Drag, FocusWindow, Keypress, Operates, Scroll, SetValue, Switches, Type,
 };
@@ -135,15 +135,12 @@ fn input<R: Operates + 'static>(
         .entry("unsafe_ok")
         .or_insert(switches.unsafe_ok.into());
     let request = parse::<R>(kwargs.into())?;
-    let window = request.input()?.window.to_string();
+    request.input()?;
     Ok(Box::new(move |context, follows_input| {
+        let (done, crash) = audit::send(&request, context, std::mem::replace(follows_input, true))?;
         // The batch's own text gives a crash in full, where no step's share could cut it short.
-        let mut text = String::new();
-        let done = watching(&window, context, || {
-            audit::send(&request, context, std::mem::replace(follows_input, true))
-                .inspect(|it| text = it.render())
-        })?;
-        Ok((serde_json::json!(done), text))
+        let text = done.render();
+        Ok((serde_json::json!(done.after(crash)), text))
     }))
 }
 

@@ -4,7 +4,6 @@ use carve_desktop::{Action, Input, Spot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::apps::watching;
 use super::audit;
 use super::outcome::Done;
 use crate::tool::Request;
@@ -56,7 +55,7 @@ macro_rules! input_tool {
             const SCALARS: &[&str] = &["value"];
 
             fn run(self, context: &Context) -> Result<Done, Failure> {
-                watching(&self.window, context, || audit::send(&self, context, false))
+                audit::send(&self, context, false).map(|(done, crash)| done.after(crash))
             }
         }
     };

@@ -27,6 +27,8 @@ pub struct Action {
     /// `done`, `dry_run` or an error's code. It stays `begun` if the process was killed.
     pub outcome: String,
     pub error: Option<String>,
+    /// The launched app that crashed on it. What that printed is left out, since it may repeat a password.
+    pub crashed: Option<String>,
 }
 
 /// An action as the journal holds it.

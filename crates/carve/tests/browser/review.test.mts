@@ -167,13 +167,36 @@ test("marks input on its picture, shows the desktop live, and works the kill swi
   assert.equal(await click(), undefined);
 });
 
+test("tells a crash, a failure and a refusal apart", async () => {
+  const app = join(import.meta.dirname, "../apps/fragile.py");
+  await using stage = new Stage({ "carvesettings.toml": `[apps]\ngood = "/usr/bin/python3 '${app}'"\nbad = "exit 3"\n` });
+  const [agent, { page }] = [await stage.agent("--desktop", "private", "--allow-custom-tools"), await stage.review(browser)];
+  await agent("desktop_launch", { app: "bad" });
+  await selected(page, "Failed");
+  const { window } = await agent("desktop_launch", { app: "good" });
+  const { elements } = await agent("desktop_observe", { window, query: "Divide" });
+  await agent("desktop_click", { window, element: elements.at(-1).element });
+  await selected(page, "App crashed");
+  await agent("desktop_click", { window, x: 5000, y: 5000 });
+  await selected(page, "Refused");
+});
+
 test("asks for the token when its address has none", async () => {
   await using stage = new Stage({ "cart.py": CART });
   const { page, url } = await stage.review(browser);
   await page.getByText("Nothing yet").waitFor();
   await page.evaluate(() => sessionStorage.clear());
   await page.reload();
+  await page.getByLabel("The token that it printed").fill("€");
+  await page.keyboard.press("Enter");
+  await page.getByText("That is not this server's token.").waitFor();
   await page.getByLabel("The token that it printed").fill(url.split("=")[1]);
   await page.keyboard.press("Enter");
   await page.getByText("Nothing yet").waitFor();
+
+  // As after a restart of the server, whose new address is then pasted.
+  await page.evaluate(() => sessionStorage.clear());
+  await page.getByRole("dialog").waitFor();
+  await page.evaluate((it) => void (location.href = it), url);
+  await page.getByText("Live").waitFor();
 });

@@ -8,7 +8,6 @@ use carve_refactor::has_stack_trace;
 
 use super::{Report, Run};
 use crate::Failure;
-use crate::desktop::outcome::Done;
 use crate::toolbox::Context;
 
 /// How long after its last window an app has to end, for that to count as the input's doing.
@@ -20,21 +19,6 @@ const PAUSE: Duration = Duration::from_millis(30);
 /// The launched apps that are about to get input, each with how much it has printed.
 pub(crate) struct Watch(Vec<(Arc<Run>, usize)>);
 
-/// Adds any crash to the reply of the input that `send` gives to `window`.
-pub(crate) fn watching(
-    window: &str,
-    context: &Context,
-    send: impl FnOnce() -> Result<Done, Failure>,
-) -> Result<Done, Failure> {
-    let watch = Watch::begin([window], context)?;
-    let done = send();
-    let crash = watch.crash(context);
-    match done {
-        Ok(done) => Ok(done.after(crash)),
-        Err(failure) => Err(failure.after(crash)),
-    }
-}
-
 impl Watch {
     pub fn begin<'a>(
         windows: impl IntoIterator<Item = &'a str>,
@@ -44,13 +28,13 @@ impl Watch {
         let handles = windows
             .into_iter()
             .filter_map(|it| it.parse::<WindowHandle>().ok());
-        for run in handles.filter_map(|it| apps.of_process(it.pid)) {
+        for (pid, run) in handles.filter_map(|it| Some((it.pid, apps.of_process(it.pid)?))) {
             if !watched.iter().any(|(known, _)| Arc::ptr_eq(known, &run)) {
                 // Input to an app that is already dead fails, and all its output may say why.
-                let start = if run.has_lost_owner() {
-                    0
-                } else {
+                let start = if run.app.includes(pid) {
                     run.app.printed()
+                } else {
+                    0
                 };
                 watched.push((run, start));
             }
@@ -76,6 +60,7 @@ fn crash(run: &Run, start: usize, context: &Context) -> Option<Report> {
     }
     // A process loses its windows a moment before it has a status.
     let desktop = &context.session().ok()?.desktop;
+    run.follow(desktop);
     wait_while(DYING, || {
         run.is_running() && matches!(run.window(desktop), Ok(None))
     });

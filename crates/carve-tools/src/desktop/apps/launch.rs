@@ -68,6 +68,7 @@ impl Launch {
         // Held until the new run is in place, so that two calls cannot each start one.
         let mut runs = session.apps.runs();
         let current = runs.get(&self.app);
+        current.iter().for_each(|it| it.follow(&session.desktop));
         let kept = current
             .filter(|it| !self.restart && it.is_running() && !it.has_lost_owner())
             .cloned();

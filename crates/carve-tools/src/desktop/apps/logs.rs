@@ -31,6 +31,7 @@ impl Request for Logs {
                 format!("{} has not been launched. Use {LAUNCH}.", self.app),
             )
         })?;
+        run.follow(&context.session()?.desktop);
         Ok(Report::of(&run, 0, context))
     }
 }

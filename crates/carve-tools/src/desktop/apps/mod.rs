@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use carve_desktop::{Desktop, Window, WindowFilter};
 use carve_workspace::App;
 
-pub(super) use self::crash::{Watch, watching};
+pub(super) use self::crash::Watch;
 pub(super) use self::launch::Launch;
 pub(super) use self::logs::Logs;
 pub(crate) use self::report::Report;
@@ -79,7 +79,14 @@ impl Run {
         self.owner().is_some_and(|it| !self.app.includes(it))
     }
 
-    /// The topmost of its windows, and one on screen if there is one.
+    /// Notes if another of its processes has taken over, as after a launcher or a splash screen.
+    fn follow(&self, desktop: &Desktop) {
+        if self.has_lost_owner() && self.app.status().is_none_or(|it| it.success()) {
+            let _ = self.window(desktop);
+        }
+    }
+
+    /// The topmost of its windows, and one on screen if there is one. A helper's comes last.
     fn window(&self, desktop: &Desktop) -> Result<Option<Window>, Failure> {
         let all = desktop.windows(&WindowFilter {
             visible_only: false,
@@ -88,7 +95,8 @@ impl Run {
         let own = all
             .into_iter()
             .filter(|it| self.app.includes(it.info.handle.pid));
-        let window = own.min_by_key(|it| !it.info.on_screen);
+        let window =
+            own.min_by_key(|it| (!it.info.on_screen, Some(it.info.handle.pid) != self.owner()));
         if let Some(window) = &window {
             self.owner.store(window.info.handle.pid, Ordering::Relaxed);
         }

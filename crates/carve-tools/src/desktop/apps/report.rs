@@ -10,10 +10,10 @@ use serde::Serialize;
 use super::Run;
 use crate::custom::ends;
 use crate::read::Frame;
-use crate::reply::{Render, TEXT_LIMIT, cut};
+use crate::reply::{Render, TEXT_LIMIT};
 use crate::toolbox::Context;
 
-/// The most frames given. The latest are kept.
+/// The most frames given. The project's own are kept first, and then the latest.
 const MOST_FRAMES: usize = 200;
 /// The most bytes of text for the frames, and for the output within another tool's reply.
 const BRIEF: usize = 2500;
@@ -21,7 +21,7 @@ const BRIEF: usize = 2500;
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[schemars(rename = "DesktopAppReport")]
 pub(crate) struct Report {
-    app: String,
+    pub app: String,
     pub(super) running: bool,
     /// After a signal, 128 and its number. Unknown if a wrapper left the app running.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,19 +41,17 @@ impl Report {
         let running = run.is_running();
         let status = run.status().filter(|_| !running);
         let output = run.app.output_from(start);
-        let mut frames = parse_frames(&output);
-        frames.drain(..frames.len().saturating_sub(MOST_FRAMES));
         // What the app said is worth having even if the call is cancelled now.
         let located = context
             .view()
             .ok()
-            .and_then(|view| locate_frames(&view, frames).ok());
+            .and_then(|view| locate_frames(&view, parse_frames(&output)).ok());
         Self {
             app: run.name.clone(),
             running,
             exit_code: status.and_then(exit_code),
             output,
-            frames: located.into_iter().flatten().map(Into::into).collect(),
+            frames: foremost(located.into_iter().flatten().map(Into::into).collect()),
             state: match status {
                 Some(status) => format!("has ended ({status})"),
                 None if running => "is running".to_owned(),
@@ -79,9 +77,19 @@ impl Report {
         };
         match Frame::render(self.frames.iter().filter(|it| it.is_in_project())) {
             none if none.is_empty() => format!("{output}\n"),
-            rows => format!("{output}\nframes:\n{}\n", cut(rows.trim_end(), BRIEF, "")),
+            rows => format!("{output}\nframes:\n{}\n", ends(rows.trim_end(), BRIEF)),
         }
     }
+}
+
+fn foremost(mut frames: Vec<Frame>) -> Vec<Frame> {
+    let excess = |frames: &[Frame]| frames.len().saturating_sub(MOST_FRAMES);
+    let count = excess(&frames);
+    frames
+        .extract_if(.., |it| !it.is_in_project())
+        .take(count)
+        .for_each(drop);
+    frames.split_off(excess(&frames))
 }
 
 /// As a shell would report it.

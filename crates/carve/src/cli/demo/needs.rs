@@ -44,10 +44,10 @@ pub fn with_advice(failure: Failure) -> Failure {
         .into_iter()
         .find(|it| succeeds(it.0, &["--version"]))
         .unwrap_or(APT);
-    let error = format!(
-        "{}\nThis installs all that the demo needs: sudo {manager} {arguments}",
-        failure.error
-    );
+    // The server's own advice would install too little.
+    let reason = failure.error.split(" Run: ").next().unwrap_or_default();
+    let error =
+        format!("{reason}\nThis installs all that the demo needs: sudo {manager} {arguments}");
     Failure::new(failure.code, error)
 }
 

@@ -45,5 +45,9 @@ fn a_missing_package_gives_the_install_command() {
     fs::create_dir(project.path("bin")).unwrap();
     std::os::unix::fs::symlink("/bin/sh", project.path("bin/sh")).unwrap();
     let error = Run::of(demo(&project).env("PATH", project.path("bin")), b"").error();
-    assert!(error.contains("sudo apt-get install xvfb"), "{error}");
+    assert_eq!(
+        error.matches("sudo apt-get install xvfb").count(),
+        1,
+        "{error}"
+    );
 }

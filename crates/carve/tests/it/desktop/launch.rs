@@ -150,13 +150,16 @@ fn what_a_wrapper_leaves_running_ends_with_a_killed_server() {
 #[test]
 fn an_app_that_dies_first_gives_its_status_and_output() {
     let mut stage = stage(&[("app", "/usr/bin/python3 bad.py"), ("typo", "./absent")]);
-    let source = "def start():\n    raise OSError('no disk')\n\nstart()\n";
+    // A library's many frames must not crowd out the project's.
+    let library = "def f(n): return g(n + 1) if n < 120 else 1 / 0\ndef g(n): return f(n)\n";
+    stage.project.write("../library.py", library);
+    let source = "import sys\nsys.path.append('..')\nimport library\n\ndef start():\n    library.f(0)\n\nstart()\n";
     stage.project.write("bad.py", source);
     stage.refused("logs", json!({"app": "app"}), "not_found");
     let failure = stage.refused("launch", json!({"app": "app"}), "app_exited");
     for report in [failure, stage.ok("logs", json!({"app": "app"}))] {
         assert!(report["running"] == false && report["exit_code"] == 1);
-        assert!(text(&report["output"]).ends_with("OSError: no disk\n"));
+        assert!(text(&report["output"]).ends_with("division by zero\n"));
         blames(&report, "bad.py::start");
     }
     let failure = stage.refused("launch", json!({"app": "typo"}), "app_exited");
@@ -194,4 +197,40 @@ fn only_named_apps_run_and_only_when_allowed() {
     stage.carve(&["desktop", "stop"]).ok();
     stage.refused("launch", json!({"app": "app"}), "kill_switch_activated");
     assert!(!stage.project.path("ran").exists());
+}
+
+#[test]
+fn an_app_is_followed_past_its_launcher() {
+    let gate = "until [ -e go ]; do sleep 0.02; done";
+    let command = format!("{FRAGILE}; {gate}; {FRAGILE} Second");
+    let mut stage = stage(&[("app", &command)]);
+    let first = stage.launch("app");
+    stage.click(&first, "Divide");
+    stage.click(&first, "Leave");
+    stage.project.write("go", "");
+    until(|| stage.ok("list_windows", json!({}))["windows"] != json!([]));
+    let second = stage.ok("launch", json!({"app": "app"}));
+    assert_eq!(second["started"], false);
+    assert_eq!(
+        stage.click(&text(&second["window"]), "Second")["crash"],
+        Value::Null
+    );
+}
+
+#[test]
+fn a_native_crash_is_seen_through_a_wrapper_that_ends_well() {
+    let mut stage = stage(&[("app", &format!("PYTHONFAULTHANDLER= {FRAGILE}; true"))]);
+    stage.project.write(
+        "fragile.py",
+        stage
+            .project
+            .read("fragile.py")
+            .replace("os.abort()", "os.kill(os.getpid(), 11)"),
+    );
+    let window = stage.launch("app");
+    let crash = stage.click(&window, "Abort")["crash"].take();
+    assert!(
+        text(&crash["output"]).contains("Segmentation fault"),
+        "{crash}"
+    );
 }

@@ -24,13 +24,14 @@
  * @property {[number, number, number, number] | null} mark
  * @property {string} outcome
  * @property {string | null} error
+ * @property {string | null} crashed
  * @property {boolean} has_picture
  *
  * @typedef {Change | Input} Row
  *
  * @typedef {object} Pulse
  * @property {string} workspace
- * @property {number} revision
+ * @property {string} revision
  * @property {boolean} is_read_only
  * @property {boolean} is_stopped
  * @property {boolean} has_private_desktop
@@ -44,7 +45,9 @@
  * @property {string} resume
  */
 
-export class Unauthorized extends Error {}
+export class Unauthorized extends Error {
+  message = "That is not this server's token.";
+}
 
 /** @param {string} token */
 export function keepToken(token) {
@@ -63,6 +66,8 @@ export function takeTokenFromAddress() {
 /** @param {string} route @param {object} request */
 async function post(route, request) {
   const token = sessionStorage.getItem("token");
+  // No header can carry it, and the failure would look like a server that is down.
+  if (token && /[^ -~]/.test(token)) throw new Unauthorized();
   const response = await fetch(`/review/api/${route}`, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
@@ -70,7 +75,7 @@ async function post(route, request) {
   });
   if (response.ok) return response;
   const { error } = await response.json();
-  throw response.status === 401 ? new Unauthorized("That is not this server's token.") : new Error(error);
+  throw response.status === 401 ? new Unauthorized() : new Error(error);
 }
 
 /**

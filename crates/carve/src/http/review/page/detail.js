@@ -56,7 +56,7 @@ function facts(row) {
   const all =
     row.kind === "change"
       ? { prompt: row.prompt, notes: row.notes, model: row.model }
-      : { window: row.title, ...rest, rule: row.error && row.outcome };
+      : { window: row.title, ...rest, code: row.error && row.outcome, crashed: row.crashed };
   const given = Object.entries(all).filter(([, value]) => value !== null && value !== "");
   return make("dl", {}, ...given.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, String(value))]));
 }
@@ -82,7 +82,7 @@ async function sceneOf({ id, has_picture, mark, title }) {
 }
 
 /** @param {Change} change */
-function travelButton({ id, is_undone }) {
+function travelButton({ id, is_undone, checkpoint }) {
   const [verb, direction] = is_undone ? ["Redo", "forward"] : ["Undo", "back"];
   const request = { change: id, direction };
   const travel = async () => {
@@ -104,6 +104,7 @@ function travelButton({ id, is_undone }) {
     pane.querySelector(":scope > .problem")?.remove();
     pane.firstElementChild?.after(Object.assign(problem(error), { role: "alert" }));
   };
-  const label = is_undone ? "Redo up to here" : "Undo from here on";
+  const undo = checkpoint === null ? "Undo from here on" : "Undo back to here";
+  const label = is_undone ? "Redo up to here" : undo;
   return make("button", { type: "button", className: "travel", onclick: () => travel().catch(explain) }, label);
 }

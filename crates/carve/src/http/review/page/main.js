@@ -67,7 +67,8 @@ killSwitch.addEventListener("click", () => {
   });
 });
 
-addEventListener("hashchange", takeTokenFromAddress);
+// The address of a restarted server differs only in its token, so the browser would not load it.
+addEventListener("hashchange", () => location.reload());
 takeTokenFromAddress();
 for (;;) {
   if (!document.hidden) await beat().catch(recover);

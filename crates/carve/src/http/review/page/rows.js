@@ -8,6 +8,16 @@ import { count } from "./dom.js";
 /** @type {Record<string, string>} */
 const BADGES = { dry_run: "Dry run", begun: "Unfinished" };
 
+/** The errors by which a safety rule or a setting says no. The rest are failures. */
+const RULES = new Set([
+  "forbidden",
+  "out_of_target_window",
+  "destructive_action_gated",
+  "rate_limited",
+  "kill_switch_activated",
+  "kill_switch_unavailable",
+]);
+
 /** @type {Record<string, string>} */
 const VERBS = { type: "Type in", keypress: "Press", set_value: "Set", focus_window: "Focus" };
 
@@ -26,7 +36,8 @@ export function caption(row) {
     const object = row.arguments["key"] ?? row.arguments["app"] ?? row.target?.replace(/^(?!window )\S+ /, "") ?? "";
     const title = `${verb} ${String(object).replace(/^\w+/, (role) => role.replace("_", " "))}`;
     const subtitle = row.title ?? "";
-    if (row.error) return { tone: "refusal", sign: "✕", title, subtitle, badge: "Refused" };
+    if (row.error) return { tone: "refusal", sign: "✕", title, subtitle, badge: RULES.has(row.outcome) ? "Refused" : "Failed" };
+    if (row.crashed) return { tone: "refusal", sign: "!", title, subtitle, badge: "App crashed" };
     return { tone: "input", sign: "↖", title, subtitle, badge: BADGES[row.outcome] };
   }
   const badge = row.is_undone ? "Undone" : undefined;
