@@ -64,7 +64,7 @@ impl From<Error> for Failure {
                 Code::NotFound,
                 format!("{said}. Start Carve with --path and a folder that exists."),
             ),
-            Error::Settings { .. } => Self::invalid("carvesettings.toml", format!("{said}.")),
+            Error::Settings { .. } => Self::invalid(crate::SETTINGS_FILE, format!("{said}.")),
             Error::Cancelled => Self::new(Code::Cancelled, "The call was cancelled."),
             Error::Io { .. } => Self::new(
                 Code::Io,

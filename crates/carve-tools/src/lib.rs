@@ -22,7 +22,7 @@ mod toolbox;
 mod write;
 
 pub use carve_syntax::DEEP_STACK;
-pub use carve_workspace::{Policy, Setup, Task};
+pub use carve_workspace::{Policy, SETTINGS_FILE, Setup, Task};
 pub use custom::{CUSTOM_PREFIX, CUSTOM_ROUTE};
 pub use desktop::{DESKTOP_PREFIX, DESKTOP_TOOLS, DesktopChoice, person};
 pub use editor::TOOLS;

@@ -48,6 +48,7 @@ pub use operation::{Operation, Position};
 pub use path::WorkspacePath;
 pub use plan::{Done, Fault, Plan, Retouch};
 pub use policy::Policy;
+pub use root::SETTINGS_FILE;
 pub use scan::Skipped;
 pub use settings::{Settings, Setup, trust};
 pub use sidecar::{Metadata, timestamp};

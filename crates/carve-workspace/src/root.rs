@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::names::is_named;
 use crate::path::WorkspacePath;
 
-pub(crate) const SETTINGS_FILE: &str = "carvesettings.toml";
+pub const SETTINGS_FILE: &str = "carvesettings.toml";
 
 pub(crate) struct Root {
     /// Without links.

@@ -35,6 +35,12 @@ use crate::picture::Frame;
 
 /// How long an app may stay silent before it counts as hung.
 pub(crate) const PATIENCE: Duration = Duration::from_millis(1500);
+/// A browser sends a page's changes to its tree at most this often.
+const BROWSER_LAG: Duration = Duration::from_millis(200);
+/// A list with more rows than this gives only those in view.
+const LONG_LIST: usize = 200;
+/// The most characters kept of one field.
+const LONGEST_VALUE: usize = 10_000;
 
 /// Which desktop to use. What is not set comes from the environment.
 #[derive(Debug, Clone, Default)]

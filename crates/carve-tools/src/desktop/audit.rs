@@ -53,7 +53,7 @@ pub(super) fn send<R: Operates>(
     let desktop = &context.session()?.desktop;
     recorded(R::NAME, request, context, |action, png| {
         let input = request.input()?;
-        let watch = Watch::begin([input.window.to_string().as_str()], context)?;
+        let watch = Watch::begin([input.window], context)?;
         let (outcome, scene) = desktop.input_with_scene(
             &Input {
                 paced,

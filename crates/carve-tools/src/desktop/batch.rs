@@ -72,7 +72,7 @@ impl Request for Batch {
         let windows = self
             .steps
             .iter()
-            .filter_map(|it| it.kwargs.get("window")?.as_str());
+            .filter_map(|it| it.kwargs.get("window")?.as_str()?.parse().ok());
         let watch = Watch::begin(windows, context)?;
         let mut ran = Ran::default();
         let check = |(index, step): (usize, Step)| {

@@ -6,6 +6,7 @@ pub mod walk;
 
 use std::time::{Duration, Instant};
 
+use super::{Accessibility, Hands, LONGEST_VALUE, Platform, Screen};
 use crate::errors::{Error, Result};
 use crate::models::Bounds;
 
@@ -14,17 +15,35 @@ pub const TAG: u32 = u32::from_be_bytes(*b"carv");
 
 /// How long a native tree may lag behind the input, since neither system confirms that it was read.
 pub const LAG: Duration = Duration::from_millis(60);
-/// A browser's tree comes from another process, and lags further.
-pub const BROWSER_LAG: Duration = Duration::from_millis(200);
-
-/// A list with more rows than this gives only those in view.
-pub const LONG_LIST: usize = 200;
-
-/// The most characters kept of one field.
-pub const LONGEST_VALUE: usize = 10_000;
 
 /// Why input is refused while a key or button that is not ours is down.
 pub const HELD: &str = "a person is holding a modifier key or a mouse button";
+
+/// A platform whose parts need nothing of each other.
+pub(super) struct Parts<S, H, A> {
+    pub screen: S,
+    pub hands: H,
+    pub controls: A,
+}
+
+impl<S, H, A> Platform for Parts<S, H, A>
+where
+    S: Screen + Send + Sync,
+    H: Hands + Send + Sync,
+    A: Accessibility + Send + Sync,
+{
+    fn screen(&self) -> &dyn Screen {
+        &self.screen
+    }
+
+    fn hands(&self) -> &dyn Hands {
+        &self.hands
+    }
+
+    fn accessibility(&self) -> &dyn Accessibility {
+        &self.controls
+    }
+}
 
 /// Whether `holds` is true now or in a moment. The system shows our own events a little late.
 pub fn soon(mut holds: impl FnMut() -> bool) -> bool {

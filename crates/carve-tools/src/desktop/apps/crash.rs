@@ -20,15 +20,15 @@ const PAUSE: Duration = Duration::from_millis(30);
 pub(crate) struct Watch(Vec<(Arc<Run>, usize)>);
 
 impl Watch {
-    pub fn begin<'a>(
-        windows: impl IntoIterator<Item = &'a str>,
+    pub fn begin(
+        windows: impl IntoIterator<Item = WindowHandle>,
         context: &Context,
     ) -> Result<Self, Failure> {
         let (apps, mut watched) = (&context.session()?.apps, Vec::new());
-        let handles = windows
+        for (pid, run) in windows
             .into_iter()
-            .filter_map(|it| it.parse::<WindowHandle>().ok());
-        for (pid, run) in handles.filter_map(|it| Some((it.pid, apps.of_process(it.pid)?))) {
+            .filter_map(|it| Some((it.pid, apps.of_process(it.pid)?)))
+        {
             if !watched.iter().any(|(known, _)| Arc::ptr_eq(known, &run)) {
                 // Input to an app that is already dead fails, and all its output may say why.
                 let start = if run.app.includes(pid) {

@@ -8,7 +8,7 @@ mod needs;
 use std::io;
 use std::path::Path;
 
-use carve_tools::{Code, Failure};
+use carve_tools::{Code, Failure, SETTINGS_FILE};
 use clap::Command;
 use serde_json::json;
 
@@ -87,7 +87,7 @@ fn write_project(folder: &Path, python: &str) -> io::Result<()> {
     std::fs::create_dir(folder)?;
     std::fs::write(folder.join("bill.py"), APP)?;
     std::fs::write(
-        folder.join("carvesettings.toml"),
+        folder.join(SETTINGS_FILE),
         format!("[apps]\nbill = \"{python} bill.py\"\n"),
     )
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use carve_tools::{Code, Failure, Setup};
+use carve_tools::{Code, Failure, SETTINGS_FILE, Setup};
 use clap::{Arg, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 
@@ -32,10 +32,7 @@ pub fn commands() -> [Command; 2] {
 
 pub fn init(Setup { path, policy, .. }: Setup) -> Result<String, Failure> {
     policy.permit_writing()?;
-    let path = path
-        .as_deref()
-        .unwrap_or(Path::new(""))
-        .join("carvesettings.toml");
+    let path = path.as_deref().unwrap_or(Path::new("")).join(SETTINGS_FILE);
     let written =
         File::create_new(&path).and_then(|mut it| it.write_all(include_bytes!("settings.toml")));
     let news = match written {

@@ -3,11 +3,10 @@
 use super::apps::Toolkit;
 use super::bus::{ACCESSIBLE, Caller, Object, Reference};
 use crate::perception::{Flags, Node, Role};
+use crate::platform::LONGEST_VALUE;
 
 pub(super) const VALUE: &str = "org.a11y.atspi.Value";
 const TEXT: &str = "org.a11y.atspi.Text";
-/// The most characters read of one field.
-const LONGEST_VALUE: i32 = 10_000;
 /// The first stands in a text for a child. Firefox puts the second after an emoji.
 const FILLERS: [char; 2] = ['\u{fffc}', '\u{feff}'];
 
@@ -124,9 +123,21 @@ async fn text(caller: &Caller, object: &Object) -> Option<String> {
         return Some(String::new());
     }
     let text: String = caller
-        .call(object, TEXT, "GetText", &(0, length.min(LONGEST_VALUE)))
+        .call(
+            object,
+            TEXT,
+            "GetText",
+            &(0, length.min(LONGEST_VALUE as i32)),
+        )
         .await?;
-    Some(text.replace(FILLERS, "") + if length > LONGEST_VALUE { "…" } else { "" })
+    Some(
+        text.replace(FILLERS, "")
+            + if length > LONGEST_VALUE as i32 {
+                "…"
+            } else {
+                ""
+            },
+    )
 }
 
 async fn label(caller: &Caller, object: &Object) -> Option<String> {

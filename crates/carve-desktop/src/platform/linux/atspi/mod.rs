@@ -34,12 +34,10 @@ use self::walk::Walk;
 use crate::errors::{Error, Result};
 use crate::models::{Point, Window};
 use crate::perception::{AX_DEPTH_CAP, Handle, Node, Quirks, Role, Tree};
-use crate::platform::{Adjustment, PATIENCE, Scope};
+use crate::platform::{Adjustment, BROWSER_LAG, PATIENCE, Scope};
 
 /// How long an app that is probably not the window's has to say so.
 const STRANGER: Duration = Duration::from_millis(150);
-/// A browser sends a page's changes to its tree at most this often.
-const BROWSER_LAG: Duration = Duration::from_millis(200);
 
 /// How long a page has to say what is at a point.
 const HIT_TEST: Duration = Duration::from_millis(30);

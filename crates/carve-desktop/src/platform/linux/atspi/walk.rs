@@ -13,12 +13,10 @@ use super::vocabulary::number::{LANDMARK, VIEWPORT};
 use super::{States, details, rows, vocabulary};
 use crate::models::{Bounds, Popup, Window};
 use crate::perception::{AX_DEPTH_CAP, AX_NODE_CAP, Flags, Node, Role};
-use crate::platform::Scope;
+use crate::platform::{LONG_LIST, Scope};
 
 /// The nodes being read at once. Each has a few calls in flight.
 const IN_FLIGHT: usize = 96;
-/// The most children read of a list or table without asking which of them show.
-const SHORT_LIST: i32 = 200;
 
 pub(super) struct Walk<'a> {
     pub caller: &'a Caller,
@@ -338,10 +336,10 @@ impl Walk<'_> {
             .get(object, ACCESSIBLE, "ChildCount")
             .await
             .unwrap_or(0);
-        let indices = match extents.filter(|_| is_list && count > SHORT_LIST) {
+        let indices = match extents.filter(|_| is_list && count > LONG_LIST as i32) {
             Some(extents) => rows::showing(self.caller, self.toolkit, object, extents, count).await,
             None => (0..count.min(if is_list {
-                SHORT_LIST
+                LONG_LIST as i32
             } else {
                 AX_NODE_CAP as i32
             }))

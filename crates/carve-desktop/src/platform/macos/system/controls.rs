@@ -12,8 +12,8 @@ use super::{apps, permissions};
 use crate::errors::{Error, Permission, Result};
 use crate::models::{Point, Window};
 use crate::perception::{Handle, Role, Tree};
+use crate::platform::BROWSER_LAG;
 use crate::platform::macos::vocabulary::is_chromium;
-use crate::platform::shared::BROWSER_LAG;
 use crate::platform::shared::register::Register;
 use crate::platform::{Accessibility, Adjustment, PATIENCE, Scope};
 

@@ -22,33 +22,14 @@ use self::controls::Controls;
 use self::hands::Poster;
 use self::screen::Session;
 use crate::errors::Result;
-use crate::platform::{Accessibility, Address, Hands, Platform, Screen};
+use crate::platform::shared::Parts;
+use crate::platform::{Address, Platform};
 use crate::safety::Tripwire;
 
-struct Mac {
-    screen: Session,
-    hands: Poster,
-    controls: Controls,
-}
-
 pub(crate) fn connect(_: &Address, tripwire: Arc<Tripwire>) -> Result<Arc<dyn Platform>> {
-    Ok(Arc::new(Mac {
+    Ok(Arc::new(Parts {
         screen: Session::open()?,
         hands: Poster::new(tripwire),
         controls: Controls::default(),
     }))
-}
-
-impl Platform for Mac {
-    fn screen(&self) -> &dyn Screen {
-        &self.screen
-    }
-
-    fn hands(&self) -> &dyn Hands {
-        &self.hands
-    }
-
-    fn accessibility(&self) -> &dyn Accessibility {
-        &self.controls
-    }
 }

@@ -7,9 +7,10 @@ use crate::perception::{AX_DEPTH_CAP, Flags, Handle, Node, Quirks, Role, Tree};
 use crate::platform::Scope;
 use crate::platform::macos::codes;
 use crate::platform::macos::vocabulary::{Facts, Setting, confine_focus};
+use crate::platform::shared::LAG;
 use crate::platform::shared::register::Register;
 use crate::platform::shared::walk::walk;
-use crate::platform::shared::{BROWSER_LAG, LAG, LONG_LIST};
+use crate::platform::{BROWSER_LAG, LONG_LIST};
 
 /// What is kept of a node for later questions.
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use windows::core::{Interface, Result};
 
 use super::panes;
 use crate::models::Point;
-use crate::platform::shared::LONGEST_VALUE;
+use crate::platform::LONGEST_VALUE;
 use crate::platform::win32::vocabulary::Facts;
 use crate::platform::{Adjustment, PATIENCE};
 

@@ -24,34 +24,15 @@ use self::controls::Controls;
 use self::hands::Sender;
 use self::screen::Session;
 use crate::errors::Result;
-use crate::platform::{Accessibility, Address, Hands, Platform, Screen};
+use crate::platform::shared::Parts;
+use crate::platform::{Address, Platform};
 use crate::safety::Tripwire;
-
-struct Windows {
-    screen: Session,
-    hands: Sender,
-    controls: Controls,
-}
 
 pub(crate) fn connect(_: &Address, tripwire: Arc<Tripwire>) -> Result<Arc<dyn Platform>> {
     dpi::declare_for_process();
-    Ok(Arc::new(Windows {
+    Ok(Arc::new(Parts {
         screen: Session::open()?,
         hands: Sender::new(tripwire),
         controls: Controls::default(),
     }))
-}
-
-impl Platform for Windows {
-    fn screen(&self) -> &dyn Screen {
-        &self.screen
-    }
-
-    fn hands(&self) -> &dyn Hands {
-        &self.hands
-    }
-
-    fn accessibility(&self) -> &dyn Accessibility {
-        &self.controls
-    }
 }

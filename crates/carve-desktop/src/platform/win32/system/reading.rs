@@ -11,8 +11,9 @@ use crate::models::{Bounds, Window};
 use crate::perception::{Flags, Handle, Node, Quirks, Role, Tree};
 use crate::platform::shared::register::Register;
 use crate::platform::shared::walk::walk;
-use crate::platform::shared::{BROWSER_LAG, LAG, LONG_LIST, field_text, number_text};
+use crate::platform::shared::{LAG, field_text, number_text};
 use crate::platform::win32::vocabulary::{Facts, Setting};
+use crate::platform::{BROWSER_LAG, LONG_LIST};
 
 /// What is kept of a node for later questions.
 #[derive(Clone)]
