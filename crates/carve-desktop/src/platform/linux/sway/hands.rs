@@ -21,12 +21,14 @@ impl Hands for Sway {
     }
 
     fn raise(&self, window: &Window) -> Result<()> {
+        // An app marks no control as focused while the seat has no keyboard.
         drop(self.devices()?);
         self.run(&format!("[con_id={}] focus", window.info.handle.window_id))
     }
 
-    /// Sway cannot be held still.
+    /// Sway cannot be held still. Plugging in takes a while, so it comes before the step's checks.
     fn atomically(&self, step: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        drop(self.devices()?);
         step()
     }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::os::fd::AsFd;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use wayland_client::delegate_noop;
 use wayland_client::protocol::wl_pointer::{Axis, AxisSource, ButtonState};
@@ -35,7 +35,7 @@ pub(in crate::platform::linux) struct Devices {
     keyboard: ZwpVirtualKeyboardV1,
     pointer: ZwlrVirtualPointerV1,
     keymap: Keymap,
-    since: Instant,
+
     pub holds_button: bool,
 }
 
@@ -54,17 +54,18 @@ impl Devices {
             keyboard,
             pointer,
             keymap: Keymap::default(),
-            since: Instant::now(),
+
             holds_button: false,
         };
         devices.send_keymap()?;
-        devices.client.sync().map(|()| devices)
+        devices.client.sync()?;
+        std::thread::sleep(PLUGGING_IN);
+        Ok(devices)
     }
 
     /// Posts the first of `events`, and any keys that can go with it, and counts them. `screens`
     /// is the rectangle around all monitors.
     pub fn post(&mut self, events: &[Event], screens: Bounds) -> Result<usize> {
-        std::thread::sleep(PLUGGING_IN.saturating_sub(self.since.elapsed()));
         let time = self.time();
         match events.first() {
             None => return Ok(0),
