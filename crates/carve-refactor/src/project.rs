@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use carve_syntax::{Document, Source};
-use carve_workspace::{Entry, EntryKind, Result, View, WorkspacePath};
+use carve_workspace::{Entries, Entry, EntryKind, Result, View, Words, WorkspacePath};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{Facts, Name, Span};
@@ -21,19 +21,22 @@ pub(crate) struct FileId(usize);
 #[derive(Clone)]
 struct File {
     path: WorkspacePath,
-    source: Arc<Source>,
+    /// Its place among the entries, unless its text was given.
+    entry: Option<usize>,
+    source: OnceLock<Arc<Source>>,
     facts: OnceLock<Arc<Facts>>,
     /// Whether the text is only planned, so that nothing made from it should be kept.
     is_draft: bool,
 }
 
-/// Every file is read at the start, and parsed when it is first asked about.
+/// A file is parsed when it is first asked about. It is read at the start, unless a server knows
+/// enough of it to wait until then.
 #[derive(Clone)]
 pub(crate) struct Project<'v> {
     pub view: &'v View<'v>,
     pub rules: &'static Rules,
     /// Of the whole workspace, in any language.
-    pub entries: Arc<Vec<Entry>>,
+    pub entries: Entries,
     files: Vec<File>,
     by_path: FxHashMap<String, FileId>,
     /// The folders that hold one of the files, at any depth.
@@ -50,7 +53,7 @@ impl<'v> Project<'v> {
             return Ok(None);
         };
         let mut project = Self::of(view, rules, Some(path))?;
-        let file = project.add(path.clone(), document.source().clone());
+        let file = project.add(path, None, Some(document.source().clone()));
         Ok(Some((project, file)))
     }
 
@@ -59,33 +62,51 @@ impl<'v> Project<'v> {
         rules: &'static Rules,
         except: Option<&WorkspacePath>,
     ) -> Result<Self> {
-        let entries = Arc::new(view.entries_of(&view.root())?);
-        let own = entries.iter().filter(|entry| {
-            rules.covers(view.workspace.language_of(entry)) && Some(&entry.path) != except
+        let entries = view.entries_of(&view.root())?;
+        let own = view.select(&entries, |entry| {
+            entry.kind == EntryKind::File
+                && rules.covers(view.workspace.language_of(entry))
+                && Some(&entry.path) != except
         });
-        let sources = view.read_each(own, |path, source| Some((path.clone(), source)))?;
+        let can_wait = |entry: &Entry| entry.is_known_text() && !rules.declares_packages;
+        let (waiting, pressing): (Vec<&Entry>, Vec<_>) = own.iter().partition(|it| can_wait(it));
+        let sources = view.read_each(pressing, |path, source| Some((path, source)))?;
         let mut project = Self {
             view,
             rules,
-            entries,
+            entries: entries.clone(),
             files: Vec::new(),
             by_path: FxHashMap::default(),
             folders: FxHashSet::default(),
             layout: OnceLock::new(),
             extension_members: Arc::default(),
         };
-        for (path, source) in sources {
-            project.add(path, source);
+        let (mut waiting, mut sources) = (
+            waiting.into_iter().peekable(),
+            sources.into_iter().peekable(),
+        );
+        for entry in own {
+            let source = sources.next_if(|(path, _)| **path == entry.path);
+            if source.is_some() || waiting.next_if(|it| it.path == entry.path).is_some() {
+                let place = entries.element_offset(entry);
+                project.add(&entry.path, place, source.map(|(_, source)| source));
+            }
         }
         Ok(project)
     }
 
-    fn add(&mut self, path: WorkspacePath, source: Source) -> FileId {
+    fn add(
+        &mut self,
+        path: &WorkspacePath,
+        entry: Option<usize>,
+        source: Option<Source>,
+    ) -> FileId {
         let id = FileId(self.files.len());
-        self.list(id, &path);
+        self.list(id, path);
         self.files.push(File {
-            path,
-            source: Arc::new(source),
+            path: path.clone(),
+            entry,
+            source: source.map_or_default(|it| Arc::new(it).into()),
             facts: OnceLock::new(),
             is_draft: false,
         });
@@ -108,7 +129,8 @@ impl<'v> Project<'v> {
         draft.extension_members = Arc::default();
         for (id, text) in texts {
             let file = &mut draft.files[id.0];
-            (file.source, file.facts) = (Arc::new(Source::new(&text)), OnceLock::new());
+            (file.source, file.facts) = (Arc::new(Source::new(&text)).into(), OnceLock::new());
+            file.entry = None;
             file.is_draft = true;
         }
         draft
@@ -135,7 +157,19 @@ impl<'v> Project<'v> {
     }
 
     pub fn text(&self, file: FileId) -> &str {
-        self.files[file.0].source.text()
+        self.source(file).text()
+    }
+
+    fn entry(&self, file: FileId) -> Option<&Entry> {
+        self.entries.get(self.files[file.0].entry?)
+    }
+
+    /// Empty if the file has gone since it was listed.
+    fn source(&self, file: FileId) -> &Source {
+        self.files[file.0].source.get_or_init(|| {
+            let source = self.entry(file).and_then(|it| self.view.read_or_skip(it));
+            Arc::new(source.unwrap_or_else(|| Source::new("")))
+        })
     }
 
     pub fn written(&self, file: FileId, span: Span) -> &str {
@@ -151,9 +185,8 @@ impl<'v> Project<'v> {
 
     /// `None` if the file is past a limit, which the view then reports.
     pub fn document(&self, file: FileId) -> Option<Arc<Document>> {
-        let file = &self.files[file.0];
-        let (path, source) = (&file.path, Source::clone(&file.source));
-        if !file.is_draft {
+        let (path, source) = (self.path(file), self.source(file).clone());
+        if !self.files[file.0].is_draft {
             return self.view.parse_or_skip(path, source);
         }
         let language = self.view.workspace.language(path);
@@ -171,8 +204,7 @@ impl<'v> Project<'v> {
     }
 
     pub fn facts(&self, id: FileId) -> &Facts {
-        let file = &self.files[id.0];
-        let text = file.source.text();
+        let (file, text) = (&self.files[id.0], self.text(id));
         let read = || match self.rules.reader {
             Reader::OfText(read) => self.is_safe_to_parse(id).then(|| read(&file.path, text))?,
             Reader::OfTree(read) => {
@@ -191,9 +223,17 @@ impl<'v> Project<'v> {
 
     /// The files in which `word` stands as a whole word.
     pub fn mentioning(&self, word: &str) -> Vec<FileId> {
-        let word = words::Word::new(word);
-        let files = self.files();
-        files.filter(|&file| word.is_in(self.text(file))).collect()
+        let (files, word) = (Vec::from_iter(self.suspects(word)), words::Word::new(word));
+        let found = self
+            .view
+            .select(&files, |&file| word.is_in(self.text(file)));
+        found.into_iter().copied().collect()
+    }
+
+    /// Those and perhaps others, found without reading any.
+    pub fn suspects(&self, word: &str) -> impl Iterator<Item = FileId> {
+        let words = Words::of_names([word], false);
+        (self.files()).filter(move |&file| self.entry(file).is_none_or(|it| words.may_be_in(it)))
     }
 
     /// The text of each file with such a name, in any language.

@@ -61,16 +61,44 @@ impl Document {
                 _ = problems.get_or_init(check)
             });
         }
+        let outline = outline.unwrap_or_else(build)?;
         Ok(Self {
-            path: path.into(),
-            outline: outline.unwrap_or_else(build)?,
             problems,
+            syntax: Mutex::new(Some(Arc::new(syntax))),
+            ..Self::outlined(language, path, source, outline)
+        })
+    }
+
+    fn outlined(language: &'static Language, path: &str, source: Source, outline: Outline) -> Self {
+        Self {
+            path: path.into(),
             source,
             language,
-            syntax: Mutex::new(Some(Arc::new(syntax))),
+            outline,
+            syntax: Mutex::default(),
             lines: OnceLock::new(),
+            problems: OnceLock::new(),
             marks: Default::default(),
-        })
+        }
+    }
+
+    /// Its outline as bytes that only this build can read. `None` for a grammar from elsewhere.
+    pub fn pack(&self) -> Option<Vec<u8>> {
+        self.outline.pack()
+    }
+
+    /// A document without a parse. `packed` must be what this build's [`Document::pack`] gave for
+    /// the same text. If it is no outline in this language, the source is given back.
+    pub fn unpack(
+        language: &'static Language,
+        path: &str,
+        source: Source,
+        packed: &[u8],
+    ) -> Result<Self, Source> {
+        match Outline::unpack(language, packed) {
+            Some(outline) => Ok(Self::outlined(language, path, source, outline)),
+            None => Err(source),
+        }
     }
 
     /// The document after sorted, disjoint splices. With `both`, it is checked straight away.

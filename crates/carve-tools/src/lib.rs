@@ -10,6 +10,7 @@ mod custom;
 mod desktop;
 mod editor;
 mod failure;
+mod foremost;
 mod history;
 mod page;
 mod project;

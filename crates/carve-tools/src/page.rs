@@ -19,11 +19,20 @@ pub(crate) struct Window {
 }
 
 impl Page {
-    pub fn of<T>(self, mut items: Vec<T>) -> (Vec<T>, Window) {
-        let window = Window {
-            offset: self.offset.unwrap_or(0).min(items.len()),
-            total: items.len(),
-        };
+    /// How many items of the list it takes to fill.
+    pub fn end(self) -> usize {
+        (self.limit.unwrap_or(usize::MAX)).saturating_add(self.offset.unwrap_or(0))
+    }
+
+    pub fn of<T>(self, items: Vec<T>) -> (Vec<T>, Window) {
+        let total = items.len();
+        self.of_first(items, total)
+    }
+
+    /// `items` are a list's first, up to [`Page::end`].
+    pub fn of_first<T>(self, mut items: Vec<T>, total: usize) -> (Vec<T>, Window) {
+        let offset = self.offset.unwrap_or(0).min(items.len());
+        let window = Window { offset, total };
         items.drain(..window.offset);
         items.truncate(self.limit.unwrap_or(usize::MAX));
         (items, window)

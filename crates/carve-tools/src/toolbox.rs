@@ -3,6 +3,8 @@
 use carve_workspace::{Error, Policy, Setup, View, Workspace, Writer};
 
 use crate::desktop::{self, Session};
+use crate::page::Page;
+use crate::reply::TEXT_LIMIT;
 use crate::{
     CUSTOM_PREFIX, Code, DESKTOP_PREFIX, DESKTOP_TOOLS, DesktopChoice, Failure, Reply, TOOLS, Task,
     Tool,
@@ -33,6 +35,8 @@ pub struct Toolbox {
 pub(crate) struct Context<'a> {
     toolbox: &'a Toolbox,
     task: &'a Task,
+    /// Whether the reply will only be rendered as text.
+    is_for_text: bool,
 }
 
 impl Toolbox {
@@ -142,6 +146,26 @@ impl Toolbox {
         arguments: serde_json::Value,
         task: &Task,
     ) -> Result<Box<dyn Reply>, Failure> {
+        self.run(name, arguments, task, false)
+    }
+
+    /// The same, for [`Reply::text`] alone. Rows that the text has no room for are not made.
+    pub fn call_for_text(
+        &self,
+        name: &str,
+        arguments: serde_json::Value,
+        task: &Task,
+    ) -> Result<Box<dyn Reply>, Failure> {
+        self.run(name, arguments, task, true)
+    }
+
+    fn run(
+        &self,
+        name: &str,
+        arguments: serde_json::Value,
+        task: &Task,
+        is_for_text: bool,
+    ) -> Result<Box<dyn Reply>, Failure> {
         let tool = self.every_tool().find(|tool| tool.name == name);
         self.permit(name, tool)?;
         let Some(tool) = tool else {
@@ -160,6 +184,7 @@ impl Toolbox {
             &Context {
                 toolbox: self,
                 task,
+                is_for_text,
             },
             arguments,
         )
@@ -185,6 +210,13 @@ impl<'a> Context<'a> {
 
     pub fn task(&self) -> &'a Task {
         self.task
+    }
+
+    /// `page`, cut to what the reply has room for if rows are at least this many bytes long.
+    pub fn fit(&self, page: Page, shortest_row: usize) -> Page {
+        let room = self.is_for_text.then_some(TEXT_LIMIT / shortest_row);
+        let limit = page.limit.into_iter().chain(room).min();
+        Page { limit, ..page }
     }
 
     pub fn exports_anywhere(&self) -> bool {

@@ -26,17 +26,18 @@ struct State {
 }
 
 impl Cache {
-    pub fn parse(
+    pub fn get_or(
         &self,
         path: &WorkspacePath,
         language: &'static Language,
         source: Source,
+        parse: impl FnOnce(&'static Language, Source) -> Result<Document, Limit>,
     ) -> Result<Arc<Document>, Limit> {
         let known = lock(&self.0).documents.get(path).cloned();
         let document =
             match known.filter(|known| *known.source() == source && known.language() == language) {
                 Some(known) => known,
-                None => Arc::new(Document::parse_as(language, path.as_str(), source)?),
+                None => Arc::new(parse(language, source)?),
             };
         self.keep(path, document.clone());
         Ok(document)

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::change::{Change, Step};
+use crate::entries::{Entry, EntryKind};
 use crate::error::{Error, Result};
 use crate::journal::Summary;
 use crate::path::WorkspacePath;
 use crate::root::is_settings;
 use crate::view::View;
-use crate::walk::{Entry, EntryKind};
 use crate::writer::Writer;
 
 impl Writer<'_> {

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 
 use crate::cache::TREE_BUDGET;
 use crate::cores;
+use crate::entries::{Entry, EntryKind};
 use crate::error::{Error, Result};
+use crate::listing::Sketch;
 use crate::path::WorkspacePath;
 use crate::view::{View, decode, read_regular};
-use crate::walk::{Entry, EntryKind};
 use crate::workspace::lock;
 
 /// A file that a project-wide call could not look into.
@@ -22,6 +23,40 @@ pub struct Skipped {
 }
 
 impl View<'_> {
+    /// Those of `items` that pass `test`, which runs on all cores.
+    pub fn select<'i, I: Sync>(
+        &self,
+        items: &'i [I],
+        test: impl Fn(&I) -> bool + Sync,
+    ) -> Vec<&'i I> {
+        cores::on_all(|| items.par_iter().filter(|item| test(item)).collect())
+    }
+
+    /// The same, of the files that have nodes.
+    pub fn code_among<'e>(
+        &self,
+        entries: &'e [Entry],
+        test: impl Fn(&Entry) -> bool + Sync,
+    ) -> Vec<&'e Entry> {
+        self.select(entries, |it| {
+            test(it) && self.workspace.language_of(it).has_nodes()
+        })
+    }
+
+    /// The text of a file that a walk found. One that cannot be read counts as skipped.
+    pub fn read_or_skip(&self, Entry { path, sketch, .. }: &Entry) -> Option<Source> {
+        let absolute = self.workspace.root.absolute(path);
+        let watcher = self.listed.get().and_then(|it| it.watcher.as_ref());
+        let watch =
+            (watcher.filter(|_| sketch.get().is_none())).and_then(|it| it.add_file(&absolute));
+        let source = read_regular(path, &absolute).and_then(|bytes| decode(path, &bytes));
+        let source = self.or_skip(path, source)?;
+        if let Some(watch) = watch {
+            _ = sketch.set(Sketch::of(source.text(), watch));
+        }
+        Some(source)
+    }
+
     /// Calls `visit` on the text of each file among `entries`. Results keep their order.
     pub fn read_each<'e, T: Send>(
         &self,
@@ -32,13 +67,7 @@ impl View<'_> {
             .into_iter()
             .filter(|entry| entry.kind == EntryKind::File)
             .collect();
-        let read = |Entry { path, .. }: &'e Entry| {
-            let bytes = read_regular(path, &self.workspace.root.absolute(path));
-            visit(
-                path,
-                self.or_skip(path, bytes.and_then(|bytes| decode(path, &bytes)))?,
-            )
-        };
+        let read = |entry: &'e Entry| visit(&entry.path, self.read_or_skip(entry)?);
         let found = cores::on_all(|| {
             files
                 .into_par_iter()
@@ -151,7 +180,8 @@ impl View<'_> {
 
     /// The document for text that was read from `path`. A file past a limit counts as skipped.
     pub fn parse_or_skip(&self, path: &WorkspacePath, source: Source) -> Option<Arc<Document>> {
-        self.or_skip(path, self.parse(path, source))
+        let parse = |language, source| self.outlines.parse(language, path, source);
+        self.or_skip(path, self.parse_with(path, source, parse))
     }
 
     fn or_skip<T>(&self, path: &WorkspacePath, result: Result<T>) -> Option<T> {

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use carve_syntax::{Document, FILE_LIMIT, Limit, Source};
+use carve_syntax::{Document, FILE_LIMIT, Language, Limit, Source};
 
+use crate::entries::Entries;
 use crate::error::{Error, Result};
+use crate::outlines::Outlines;
 use crate::path::WorkspacePath;
 use crate::scan::Skipped;
 use crate::task::Task;
@@ -19,6 +21,9 @@ pub struct View<'w> {
     pub task: &'w Task,
     documents: Mutex<HashMap<WorkspacePath, Arc<Document>>>,
     pub(crate) skipped: Mutex<Vec<Skipped>>,
+    /// The whole workspace, once it has been listed.
+    pub(crate) listed: OnceLock<Entries>,
+    pub(crate) outlines: Outlines<'w>,
 }
 
 impl<'w> View<'w> {
@@ -28,6 +33,8 @@ impl<'w> View<'w> {
             task,
             documents: Mutex::default(),
             skipped: Mutex::default(),
+            listed: OnceLock::new(),
+            outlines: Outlines::new(workspace.store.as_ref()),
         }
     }
 
@@ -62,6 +69,18 @@ impl<'w> View<'w> {
     }
 
     pub(crate) fn parse(&self, path: &WorkspacePath, source: Source) -> Result<Arc<Document>> {
+        self.parse_with(path, source, |language, source| {
+            Document::parse_as(language, path.as_str(), source)
+        })
+    }
+
+    /// The document that is in memory, or else the one that `parse` makes.
+    pub(crate) fn parse_with(
+        &self,
+        path: &WorkspacePath,
+        source: Source,
+        parse: impl FnOnce(&'static Language, Source) -> Result<Document, Limit>,
+    ) -> Result<Arc<Document>> {
         let language = self
             .workspace
             .settings
@@ -69,7 +88,7 @@ impl<'w> View<'w> {
             .of_file(path.as_str(), source.text());
         self.workspace
             .cache
-            .parse(path, language, source)
+            .get_or(path, language, source, parse)
             .map_err(|limit| Error::TooLarge {
                 path: path.to_string(),
                 limit,

@@ -1,31 +1,19 @@
 //! Which files and folders are in the workspace.
 
 use std::fs::FileType;
-use std::sync::Arc;
 
+use carve_syntax::Language;
 use rayon::prelude::*;
 
 use crate::cores;
+use crate::entries::{Entries, Entry, EntryKind};
 use crate::error::{Error, Result};
 use crate::ignores::Ignores;
+use crate::listing::Watcher;
 use crate::path::WorkspacePath;
 use crate::root::hidden_by;
 use crate::view::View;
 use crate::workspace::{Workspace, lock};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Entry {
-    pub path: WorkspacePath,
-    pub kind: EntryKind,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum EntryKind {
-    Folder,
-    File,
-    /// A second name for a file of the workspace. Searches pass over it.
-    Link,
-}
 
 impl Workspace {
     /// The root, or the innermost import, from which `path` is reached.
@@ -66,57 +54,50 @@ impl Workspace {
 }
 
 impl View<'_> {
-    /// What lies under `folder`, at most `depth` levels down, each folder before its contents.
-    pub fn entries(&self, folder: &WorkspacePath, depth: Option<usize>) -> Result<Vec<Entry>> {
+    /// What lies under `folder`, at most `depth` levels down.
+    pub fn entries(&self, folder: &WorkspacePath, depth: Option<usize>) -> Result<Entries> {
         let workspace = self.workspace;
         if let Some(only) = workspace.only_file() {
-            return Ok(vec![Entry {
-                path: only.clone(),
-                kind: EntryKind::File,
-            }]);
+            return Ok(vec![Entry::new(only.clone(), EntryKind::File)].into());
         }
         let real = workspace.root.readable(folder)?;
         if real != *folder {
-            let through_link = |Entry { path, kind }| {
-                Some(Entry {
-                    path: path.rebased(&real, folder)?,
-                    kind,
-                })
-            };
-            return Ok(self
-                .entries(&real, depth)?
-                .into_iter()
-                .filter_map(through_link)
-                .collect());
+            let through_link =
+                |it: &Entry| Some(Entry::new(it.path.rebased(&real, folder)?, it.kind));
+            let entries = self.entries(&real, depth)?;
+            return Ok(Vec::from_iter(entries.iter().filter_map(through_link)).into());
         }
-        let is_whole = folder.is_root() && depth.is_none();
-        let walk = || {
+        let walk = |watcher: Option<&Watcher>| {
+            let entries = self.walk_all(folder, depth, watcher);
             // Asked afterwards, since a walk that was cut short is not whole.
-            let entries = self.walk_all(folder, depth);
             (!self.task.is_cancelled()).then_some(entries)
         };
-        match workspace.listing.as_ref().filter(|_| is_whole) {
-            Some(listing) => listing
-                .entries(&workspace.root, walk)
-                .map(Arc::unwrap_or_clone),
-            None => walk(),
-        }
-        .ok_or(Error::Cancelled)
+        let plain = || walk(None).map(Entries::from).ok_or(Error::Cancelled);
+        let whole = match (self.listed.get(), &workspace.listing) {
+            _ if depth.is_some() => return plain(),
+            (Some(whole), _) => Some(whole.clone()),
+            (None, Some(listing)) if folder.is_root() => listing.entries(&workspace.root, walk),
+            (None, Some(listing)) => listing.known(&workspace.root),
+            (None, None) => folder.is_root().then(plain).transpose()?,
+        };
+        // An ignored folder that was asked for by way of a link is in no list.
+        let whole = whole.map(|whole| self.listed.get_or_init(|| whole).under(folder));
+        whole.filter(|it| !it.is_empty()).map_or_else(plain, Ok)
     }
 
-    fn walk_all(&self, folder: &WorkspacePath, depth: Option<usize>) -> Vec<Entry> {
-        let workspace = self.workspace;
+    fn walk_all(
+        &self,
+        folder: &WorkspacePath,
+        depth: Option<usize>,
+        watcher: Option<&Watcher>,
+    ) -> Vec<Entry> {
+        let (workspace, root) = (self.workspace, &self.workspace.root);
         let deepest = depth
             .unwrap_or(usize::MAX)
             .saturating_add(folder.names().count());
         let walk = |top: &WorkspacePath| {
-            cores::on_all(|| {
-                self.walk(
-                    top,
-                    workspace.ignores_around(top).unwrap_or_default(),
-                    deepest,
-                )
-            })
+            let ignores = workspace.ignores_around(top).unwrap_or_default();
+            cores::on_all(|| self.walk(top, ignores, deepest, watcher))
         };
         let mut entries = walk(folder);
         let imports = lock(&workspace.imports).clone();
@@ -124,31 +105,27 @@ impl View<'_> {
             .iter()
             .filter(|import| folder.holds(import) && *import != folder)
         {
-            let Some(kind) = workspace
-                .root
-                .absolute(import)
-                .symlink_metadata()
-                .ok()
-                .and_then(|it| self.kind_of(import, it.file_type()))
-            else {
+            if let Some(watcher) = watcher {
+                (import.folders()).for_each(|it| watcher.add_folder(&it, &root.absolute(&it)));
+            }
+            let about = root.absolute(import).symlink_metadata().ok();
+            let Some(kind) = about.and_then(|it| self.kind_of(import, it.file_type())) else {
                 continue;
             };
-            let folders = import.folders().map(|path| Entry {
-                path,
-                kind: EntryKind::Folder,
-            });
-            let around = folders.chain([Entry {
-                path: import.clone(),
-                kind,
-            }]);
+            let folders = import
+                .folders()
+                .map(|path| Entry::new(path, EntryKind::Folder));
+            let around = folders.chain([Entry::new(import.clone(), kind)]);
             entries.extend(around.filter(|it| {
                 folder.holds(&it.path) && it.path != *folder && it.path.names().count() <= deepest
             }));
-            entries.extend(walk(import));
+            if kind == EntryKind::Folder {
+                entries.extend(walk(import));
+            }
         }
         if !imports.is_empty() {
             entries.sort_by(|a, b| a.path.names().cmp(b.path.names()));
-            entries.dedup();
+            entries.dedup_by(|a, b| a.path == b.path);
         }
         entries
             .iter()
@@ -156,12 +133,18 @@ impl View<'_> {
         entries
     }
 
-    /// In the order of their names, each folder before its contents.
-    fn walk(&self, folder: &WorkspacePath, mut ignores: Ignores, deepest: usize) -> Vec<Entry> {
+    fn walk(
+        &self,
+        folder: &WorkspacePath,
+        mut ignores: Ignores,
+        deepest: usize,
+        watcher: Option<&Watcher>,
+    ) -> Vec<Entry> {
         let (root, absolute) = (&self.workspace.root, self.workspace.root.absolute(folder));
         if folder.names().count() >= deepest || self.task.is_cancelled() {
             return Vec::new();
         }
+        watcher.inspect(|it| it.add_folder(folder, &absolute));
         let listed = std::fs::read_dir(&absolute).into_iter().flatten().flatten();
         let mut children: Vec<_> = listed
             .filter_map(|it| Some((it.file_name().into_string().ok()?, it.file_type().ok()?)))
@@ -178,7 +161,11 @@ impl View<'_> {
             let kind = self
                 .kind_of(&path, *kind)
                 .filter(|_| !ignores.hide(&absolute.join(name), kind.is_dir()))?;
-            Some(Entry { path, kind })
+            let mut entry = Entry::new(path, kind);
+            if kind == EntryKind::Folder || !Language::depends_on_shebang(name) {
+                entry.language = Some(self.workspace.language_of(&entry));
+            }
+            Some(entry)
         };
         let entries: Vec<_> = children.iter().filter_map(entry).collect();
         let folders: Vec<_> = entries
@@ -187,16 +174,17 @@ impl View<'_> {
             .collect();
         let contents: Vec<_> = folders
             .into_par_iter()
-            .map(|entry| self.walk(&entry.path, ignores.clone(), deepest))
+            .map(|entry| self.walk(&entry.path, ignores.clone(), deepest, watcher))
             .collect();
+        let mut all =
+            Vec::with_capacity(entries.len() + contents.iter().map(Vec::len).sum::<usize>());
         let mut contents = contents.into_iter();
-        let with_contents = |entry: Entry| {
-            let own = (entry.kind == EntryKind::Folder)
-                .then(|| contents.next())
-                .flatten();
-            std::iter::once(entry).chain(own.into_iter().flatten())
-        };
-        entries.into_iter().flat_map(with_contents).collect()
+        for entry in entries {
+            let own = (entry.kind == EntryKind::Folder).then(|| contents.next());
+            all.push(entry);
+            all.append(&mut own.flatten().unwrap_or_default());
+        }
+        all
     }
 
     fn kind_of(&self, path: &WorkspacePath, kind: FileType) -> Option<EntryKind> {

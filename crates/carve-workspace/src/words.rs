@@ -4,11 +4,18 @@ use carve_syntax::{Language, Sightings};
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Hir, HirKind};
 
+use crate::entries::Entry;
+use crate::listing::Probe;
+
 /// Words of which a name must hold one.
 ///
 /// A name is not always written as it reads (`ul#jars`, a selector over two lines), but each run
 /// of letters and digits in it is.
-pub struct Words(Option<Regex>);
+pub struct Words {
+    /// Without one, any name may match.
+    regex: Option<Regex>,
+    probes: Vec<Probe>,
+}
 
 impl Words {
     /// For names that match a regex, in any case.
@@ -22,7 +29,6 @@ impl Words {
         Self::new(names.into_iter().map(longest_word).collect(), ignore_case)
     }
 
-    /// Without words, any name may match.
     fn new(words: Option<Vec<String>>, ignore_case: bool) -> Self {
         // Words are ASCII. Folding their case by Unicode's rules would only slow the search.
         let build = |words: Vec<String>| {
@@ -31,11 +37,20 @@ impl Words {
                 .unicode(false)
                 .build()
         };
-        Self(words.and_then(|words| build(words).ok()))
+        Self {
+            probes: words.iter().flatten().map(|it| Probe::of(it)).collect(),
+            regex: words.and_then(|words| build(words).ok()),
+        }
+    }
+
+    /// False only if a server knows, without reading the file, that it holds none of them.
+    pub fn may_be_in(&self, entry: &Entry) -> bool {
+        let sketch = entry.sketch.get().filter(|_| !self.probes.is_empty());
+        sketch.is_none_or(|sketch| self.probes.iter().any(|it| sketch.may_hold(it)))
     }
 
     pub fn occur_in(&self, text: &str) -> bool {
-        self.0.as_ref().is_none_or(|words| words.is_match(text))
+        self.regex.as_ref().is_none_or(|words| words.is_match(text))
     }
 
     /// False only if `text` defines no name that holds one of the words and `is_wanted`.
@@ -45,7 +60,7 @@ impl Words {
         text: &str,
         is_wanted: &dyn Fn(&str) -> bool,
     ) -> bool {
-        let Some(words) = &self.0 else {
+        let Some(words) = &self.regex else {
             return language.has_nodes();
         };
         let offsets = &mut words.find_iter(text).map(|found| found.start());

@@ -10,22 +10,24 @@ use carve_syntax::{Language, Source};
 
 use crate::cache::Cache;
 use crate::derived::Derived;
+use crate::entries::{Entry, EntryKind};
 use crate::error::{Error, Result};
 use crate::journal::Journal;
 use crate::listing::Listing;
+use crate::outlines::Store;
 use crate::path::WorkspacePath;
 use crate::policy::Policy;
 use crate::root::Root;
 use crate::settings::{Settings, Setup};
 use crate::shown::Shown;
 use crate::state::{self, State};
-use crate::walk::{Entry, EntryKind};
 
 /// A folder, or one file, that is served.
 pub struct Workspace {
     pub(crate) root: Root,
     pub(crate) policy: Policy,
     pub(crate) cache: Cache,
+    pub(crate) store: Option<Store>,
     pub(crate) derived: Derived,
     /// Files and folders that count although they are ignored.
     pub(crate) imports: Mutex<Vec<WorkspacePath>>,
@@ -53,6 +55,7 @@ impl Workspace {
             shown: Shown::default(),
             listing: setup.is_lasting.then(Listing::default),
             cache: Cache::default(),
+            store: home.as_deref().and_then(Store::new),
             derived: Derived::default(),
             imports: Mutex::default(),
             known_paths: Mutex::default(),
@@ -75,9 +78,10 @@ impl Workspace {
     /// The same for what a walk found. Most names without an extension are folders, and looking
     /// for a shebang in each would cost more than the rest of a scan.
     pub fn language_of(&self, entry: &Entry) -> &'static Language {
-        match entry.kind {
-            EntryKind::Folder => Language::of_file("", ""),
-            _ => self.language(&entry.path),
+        match (entry.language, entry.kind) {
+            (Some(language), _) => language,
+            (None, EntryKind::Folder) => Language::text(),
+            (None, _) => self.language(&entry.path),
         }
     }
 

@@ -48,7 +48,11 @@ impl Call {
     /// Blocks until the reply is rendered. A panic fails this call alone.
     pub fn run(self, toolbox: &Toolbox) -> Result<Rendered, Failure> {
         let run = AssertUnwindSafe(|| {
-            let reply = toolbox.call(&self.tool, Value::Object(self.arguments), &self.task)?;
+            let call = match self.format {
+                Format::Text => Toolbox::call_for_text,
+                Format::Json => Toolbox::call,
+            };
+            let reply = call(toolbox, &self.tool, self.arguments.into(), &self.task)?;
             Ok(Rendered {
                 text: self.format.reply(&*reply),
                 png: reply.png().map(str::to_owned),

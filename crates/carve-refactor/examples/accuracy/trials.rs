@@ -114,10 +114,8 @@ fn check(workspace: &Workspace, command: &[String]) -> Result<Option<String>> {
 
 fn contents(workspace: &Workspace, task: &Task) -> Result<BTreeMap<String, Vec<u8>>> {
     let view = workspace.view(task)?;
-    let files = view
-        .entries_of(&view.root())?
-        .into_iter()
-        .filter(|it| it.kind == EntryKind::File);
+    let entries = view.entries_of(&view.root())?;
+    let files = entries.iter().filter(|it| it.kind == EntryKind::File);
     let read = |path: String| Ok((path.clone(), std::fs::read(workspace.folder().join(path))?));
     files.map(|it| read(it.path.to_string())).collect()
 }

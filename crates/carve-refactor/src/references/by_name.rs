@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use carve_syntax::{Document, Language, Node, Sightings, Token};
-use carve_workspace::{Entry, Located, Result, View, WorkspacePath};
+use carve_workspace::{Entry, Located, Result, View, Words, WorkspacePath};
 
 use super::{Hit, Mention};
 use crate::project::Project;
@@ -47,15 +47,14 @@ impl<'t> Wanted<'t> {
 
     /// Its identifiers in its own language, and its dotted path in any.
     pub fn anywhere(&self, view: &View) -> Result<Vec<Hit>> {
-        self.among(view, view.entries_of(&view.root())?.iter())
+        self.among(view, &view.entries_of(&view.root())?, |_| true)
     }
 
     /// What the resolver does not see: strings, other languages, and code that does not parse.
     pub fn beside(&self, project: &Project) -> Result<Vec<Hit>> {
-        let others =
-            (project.entries.iter()).filter(|it| project.file_at(it.path.as_str()).is_none());
-        let mut hits = self.among(project.view, others)?;
-        let files = project.mentioning(self.path[self.path.len() - 1]);
+        let is_other = |it: &Entry| project.file_at(it.path.as_str()).is_none();
+        let mut hits = self.among(project.view, &project.entries, is_other)?;
+        let files = project.mentioning(self.spelling());
         let unread = project.view.each(&files, |&file| {
             let (text, facts) = (project.text(file), project.facts(file));
             let is_unread = |range: &Range<usize>| {
@@ -71,8 +70,18 @@ impl<'t> Wanted<'t> {
         Ok(hits)
     }
 
-    fn among<'e>(&self, view: &View, entries: impl Iterator<Item = &'e Entry>) -> Result<Vec<Hit>> {
-        let code = entries.filter(|entry| view.workspace.language_of(entry).has_nodes());
+    fn spelling(&self) -> &str {
+        self.path[self.path.len() - 1]
+    }
+
+    fn among(
+        &self,
+        view: &View,
+        entries: &[Entry],
+        is_wanted: impl Fn(&Entry) -> bool + Sync,
+    ) -> Result<Vec<Hit>> {
+        let words = Words::of_names([self.spelling()], false);
+        let code = view.code_among(entries, |it| words.may_be_in(it) && is_wanted(it));
         let wanted = |language: &Language, text: &str| {
             let is_related = language == self.language || language.embeds();
             (self.name.places(text)).any(|range| is_related || self.ends_dotted_path(text, &range))

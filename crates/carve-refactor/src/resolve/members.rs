@@ -170,7 +170,7 @@ impl Resolver<'_> {
                 });
                 named.map(move |(id, _)| Def(file, id))
             };
-            Vec::from_iter(project.files().filter(may_define).flat_map(in_file))
+            Vec::from_iter(project.suspects(name).filter(may_define).flat_map(in_file))
         };
         project.extension_members(name, find)
     }

@@ -69,8 +69,8 @@ impl Search {
         let scope = (self.scope.as_ref()).map_or_else(|| Ok(view.root()), |id| view.resolve(id))?;
         let own = view.locate(&scope)?.map(|it| it.node().language());
         let mut present: Vec<&Language> = Vec::from_iter(own);
-        for entry in view.entries_of(&scope)? {
-            let language = view.workspace.language_of(&entry);
+        for entry in &view.entries_of(&scope)? {
+            let language = view.workspace.language_of(entry);
             present.extend(Some(language).filter(|it| !present.contains(it)));
         }
         let embeds = present.iter().any(|it| it.embeds());
@@ -131,9 +131,9 @@ impl Compiled {
             Target::Node(scope) => vec![search(&scope.path, &scope.document)],
             scope => {
                 let entries = view.entries_of(scope)?;
-                let entries = entries.iter().filter(|entry| {
+                let entries = view.select(&entries, |entry| {
                     let language = view.workspace.language_of(entry);
-                    self.patterns.iter().any(|it| may_hold(language, it))
+                    (self.patterns.iter()).any(|it| may_hold(language, it) && it.may_be_in(entry))
                 });
                 view.scan(entries, wanted, search)?
             }

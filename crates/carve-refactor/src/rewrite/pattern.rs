@@ -9,6 +9,7 @@ use ast_grep_core::meta_var::MetaVariable;
 use ast_grep_core::tree_sitter::{LanguageExt, StrDoc};
 use ast_grep_core::{AstGrep, Matcher, NodeMatch, PatternError};
 use carve_syntax::Language;
+use carve_workspace::{Entry, Words};
 use regex::Regex;
 
 use crate::words::Word;
@@ -65,6 +66,8 @@ pub(super) struct Pattern {
     pattern: ast_grep_core::Pattern,
     /// The tokens that every match holds, longest first, each with whether it is an identifier.
     literals: Vec<(String, bool)>,
+    /// Of the longest of those.
+    words: Words,
 }
 
 pub(super) struct Found {
@@ -123,6 +126,7 @@ impl Pattern {
             language,
             grammar,
             pattern,
+            words: Words::of_names(literals.first().map(|(text, _)| &**text), false),
             literals,
         })
     }
@@ -136,6 +140,11 @@ impl Pattern {
         self.grammar
             .0
             .node_kind_for_id(kind_of(&self.pattern.node)?)
+    }
+
+    /// False only if the file is known to hold no match.
+    pub fn may_be_in(&self, entry: &Entry) -> bool {
+        self.words.may_be_in(entry)
     }
 
     /// False only if no match can lie inside `text`.

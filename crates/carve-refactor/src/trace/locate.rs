@@ -18,7 +18,7 @@ pub fn locate_frames(view: &View, frames: Vec<Frame>) -> Result<Vec<LocatedFrame
     if frames.is_empty() {
         return Ok(Vec::new());
     }
-    let mut files = view.entries_of(&view.root())?;
+    let mut files = view.entries_of(&view.root())?.to_vec();
     files.retain(|entry| entry.kind != EntryKind::Folder);
     files.sort_by(|a, b| a.path.name().cmp(b.path.name()));
     Ok(frames

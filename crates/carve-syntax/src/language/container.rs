@@ -67,6 +67,9 @@ pub(crate) enum Shape {
     Flat,
 }
 
+/// What holds the members of a file or an error, where no table names a container.
+pub(crate) static PLAIN: Container = Container::WHOLE;
+
 impl Container {
     pub const WHOLE: Self = Self {
         kinds: &[],

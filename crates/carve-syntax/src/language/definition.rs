@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
 use super::{Kinds, name_from};
 
 /// What a node is to a programmer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     File,
     Function,
@@ -67,7 +68,7 @@ pub(crate) struct Definition {
 }
 
 /// How a definition is addressed, where that is not just by what surrounds it.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Standing {
     /// The path of the type that it belongs to but stands outside of, like a Go receiver.
     pub qualifier: Option<Box<str>>,
@@ -79,7 +80,7 @@ pub(crate) struct Standing {
 }
 
 /// Whose members the definitions inside a definition are.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Home {
     #[default]
     Own,

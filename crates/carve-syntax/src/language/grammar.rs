@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use tree_sitter::Node;
 use tree_sitter_language::LanguageFn;
 
-use super::{Container, Definition, Language};
+use super::{Container, Definition, Language, PLAIN};
 
 /// A grammar that is loaded on first use.
 pub(crate) struct Grammar {
@@ -73,7 +73,7 @@ impl Loaded {
     pub fn rule(&self, node: Node) -> Rule {
         // Only the kind ERROR lies past the table. Definitions inside one are still listed.
         let error = Rule {
-            container: Some(&Container::WHOLE),
+            container: Some(&PLAIN),
             ..Rule::default()
         };
         self.rules

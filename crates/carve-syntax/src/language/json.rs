@@ -29,6 +29,7 @@ const JSON: Language = Language {
     nests_in_expressions: false,
     mask: Some(mask),
     check: Check::Strict(check),
+    may_define,
     ..Language::BASE
 };
 
@@ -53,6 +54,19 @@ fn allows_comments(path: &str) -> bool {
         family,
         Some("tsconfig" | "jsconfig" | "devcontainer" | "eslintrc")
     ) || parts.next() == Some(".vscode")
+}
+
+/// Most of a file's words are in its values, and only a key is a name.
+fn may_define(text: &str, Sightings { offsets, .. }: Sightings) -> bool {
+    for at in offsets {
+        let rest = &text.as_bytes()[at..];
+        let end = memchr::memchr3(b'"', b'\\', b'\n', rest).filter(|&end| rest[end] == b'"');
+        let next = end.and_then(|end| rest[end + 1..].trim_ascii_start().first());
+        if !matches!(next, Some(b',' | b'}' | b']')) {
+            return true;
+        }
+    }
+    false
 }
 
 /// The grammar knows neither `1e+5` nor a trailing comma.

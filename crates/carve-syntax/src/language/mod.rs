@@ -42,8 +42,6 @@ mod typescript;
 mod veil;
 mod yaml;
 
-use std::path::Path;
-
 pub(crate) use container::*;
 pub use definition::Role;
 pub(crate) use definition::*;
@@ -107,6 +105,11 @@ impl Language {
         ALL.iter().copied()
     }
 
+    /// That of any file that no grammar reads.
+    pub fn text() -> &'static Self {
+        &TEXT
+    }
+
     /// By its name, or by one of its extensions.
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::all().find(|language| {
@@ -117,9 +120,7 @@ impl Language {
     /// The language of the file at `path`, which uses `/`. Without its text, a template that is
     /// named `.html` counts as HTML, a header as C, and a script with no extension as plain text.
     pub fn of_file(path: &str, text: &str) -> &'static Self {
-        let extension = Path::new(path)
-            .extension()
-            .and_then(|extension| extension.to_str());
+        let extension = extension_of(path);
         let by_extension = |language: &Self| extension.is_some_and(|it| language.has_extension(it));
         let by_shebang = || {
             let interpreter =
@@ -134,7 +135,7 @@ impl Language {
 
     /// Whether only its first line can tell the language of the file at `path`.
     pub fn depends_on_shebang(path: &str) -> bool {
-        Path::new(path).extension().is_none()
+        extension_of(path).is_none()
     }
 
     fn has_extension(&self, extension: &str) -> bool {
@@ -177,6 +178,12 @@ impl Language {
     pub fn may_define(&self, text: &str, sightings: Sightings) -> bool {
         self.has_nodes() && (self.may_define)(text, sightings)
     }
+}
+
+fn extension_of(path: &str) -> Option<&str> {
+    let at = path.bytes().rposition(|it| matches!(it, b'.' | b'/'))?;
+    let (stem, extension) = (&path[..at], path[at..].strip_prefix('.')?);
+    (!stem.is_empty() && !stem.ends_with('/')).then_some(extension)
 }
 
 /// Where a piece of a wanted name stands in a text.

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::describe::{Description, describe, leads, own_range, with_veiled};
 use super::{BodyEntry, Entry, Outline, Span};
-use crate::language::{Container, Flow, Language, Naming, Role, Shape};
+use crate::language::{Container, Flow, Language, Naming, PLAIN, Role, Shape};
 use crate::limit::{Limit, NESTING_LIMIT};
 use crate::syntax::{Layer, Syntax, with_deep_stack};
 
@@ -121,12 +121,7 @@ impl<'t> Builder<'t> {
                 .try_for_each(|child| self.look_into(child, context))?;
         }
         if self.outline.bodies.len() == first_body {
-            self.add_body(
-                &Container::WHOLE,
-                layer.range.clone().into(),
-                false,
-                context,
-            );
+            self.add_body(&PLAIN, layer.range.clone().into(), false, context);
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::limit::Limit;
 use crate::lines;
 
 /// The block of an `else` whose braces the grammar leaves among the children of its `if`.
-const AFTER_ELSE: Container = Container {
+pub(super) static AFTER_ELSE: Container = Container {
     separator: Separator::Semicolon,
     ..Container::braces(&["else"])
 };

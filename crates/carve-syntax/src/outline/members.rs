@@ -9,7 +9,7 @@ use crate::language::{Container, Flow, Naming, Role};
 use crate::limit::Limit;
 use crate::lines;
 
-const UNDER_HEADING: Container = Container {
+pub(super) static UNDER_HEADING: Container = Container {
     member: Role::Paragraph,
     flow: Flow::Prose,
     ..Container::WHOLE

@@ -6,12 +6,15 @@ mod build;
 mod clauses;
 mod describe;
 mod members;
+mod pack;
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::language::{Container, Language, Role, Standing};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Span {
     start: u32,
     end: u32,
@@ -32,13 +35,16 @@ impl From<Range<usize>> for Span {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Outline {
     /// Parents come before their children. The first is the file.
     pub entries: Vec<Entry>,
     pub bodies: Vec<BodyEntry>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Entry {
+    #[serde(with = "pack")]
     pub language: &'static Language,
     /// Its name if it is `named`, or else a word that stands in for its kind.
     pub word: Option<Box<str>>,
@@ -72,8 +78,11 @@ impl Entry {
 }
 
 /// A run of members.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct BodyEntry {
+    #[serde(with = "pack")]
     pub language: &'static Language,
+    #[serde(with = "pack")]
     pub container: &'static Container,
     pub owner: u32,
     /// From the end of its opening to the start of what stops it.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use carve_syntax::{EditError, Language, Node, Side, Token};
+use carve_syntax::{Document, EditError, Language, Node, Side, Token};
 use expect_test::expect_file;
 use similar::TextDiff;
 
@@ -176,4 +176,31 @@ fn a_deletion_hands_no_id_to_another_node() {
         shop.jsx::Cart::#items
         shop.yaml::base"#]]
     .assert_eq(&refused.join("\n"));
+}
+
+#[test]
+fn a_packed_outline_gives_the_same_nodes_and_edits() {
+    let describe = |document: &Document| {
+        let nodes = document.root().descendants();
+        Vec::from_iter(nodes.map(|it| (it.id(), it.kind(), it.range(), it.signature())))
+    };
+    for (path, text) in FIXTURES {
+        // With an error too, which has a container of its own.
+        for text in [text.to_string(), format!("{text}\n)(")] {
+            let parsed = parse(path, &text);
+            let (packed, source) = (parsed.pack().expect(path), parsed.source());
+            let unpack = |language| Document::unpack(language, path, source.clone(), &packed);
+            assert!(unpack(Language::text()).is_err());
+            let unpacked = unpack(parsed.language()).unwrap();
+            assert!(!unpacked.has_trees());
+            assert_eq!(describe(&unpacked), describe(&parsed));
+            for id in parsed.root().members().take(5).map(Node::inner_id) {
+                let without = |document| {
+                    let edited = apply(document, &[Delete(&id)]).ok()?;
+                    Some(edited.document.text().to_owned())
+                };
+                assert_eq!(without(&unpacked), without(&parsed), "{path}::{id}");
+            }
+        }
+    }
 }

@@ -8,12 +8,15 @@
 //!  7 [add@5be0c1] def add(self, item):
 //! ```
 
-use carve_syntax::{Node, Role};
+use std::sync::Arc;
+
+use carve_syntax::{Document, Node, Role};
 use carve_workspace::{Entry, EntryKind, Located, View, WorkspacePath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FILE, FOLDER};
+use super::{FILE, FOLDER, kind_of};
+use crate::foremost::Foremost;
 use crate::page::{Page, Window};
 use crate::reply::{Render, SkippedFile, line_range};
 use crate::tool::Request;
@@ -67,6 +70,11 @@ struct Branch {
 
 /// A branch without its children, and its depth below the top.
 type Row = (usize, Branch);
+/// By the place of the file, then by the place in it.
+type Rows = Foremost<(usize, usize), Row>;
+
+/// In bytes. Shorter rows only make for a shorter page.
+const SHORTEST_ROW: usize = 8;
 
 impl Request for Subtree {
     type Reply = Outline;
@@ -80,18 +88,19 @@ impl Request for Subtree {
     fn run(self, context: &Context) -> Result<Outline, Failure> {
         let view = context.view()?;
         let target = view.resolve(&self.node_id)?;
-        let mut rows = Vec::new();
-        match (&target, view.locate(&target)?) {
-            (_, Some(located)) => self.add_node(
-                located.node(),
-                0,
-                self.depth,
-                self.lists_statements(located.node()),
-                &mut rows,
-            ),
-            (folder, None) => self.add_folder(&view, folder.path(), &mut rows)?,
+        let page = context.fit(self.page, SHORTEST_ROW);
+        // The top is a row too.
+        let rows = Rows::new(page.end().saturating_add(1));
+        match view.locate(&target)? {
+            Some(located) => {
+                let top = located.node();
+                let listed = list(top, 0, self.depth, self.lists_statements(top));
+                rows.offer((0..).map(|at| (0, at)).zip(listed), |it| self.row(it));
+            }
+            None => self.add_folder(&view, target.path(), &rows)?,
         }
-        let (top, window) = self.nest(rows);
+        let (rows, total) = rows.finish();
+        let (top, window) = nest(page, rows, total);
         if let Some(located) = view.locate(&target)?.filter(|_| self.include_source) {
             view.show(&located);
         }
@@ -110,15 +119,7 @@ impl Subtree {
         self.include_statements || !lists_definitions
     }
 
-    /// Lists `levels` more below `node`. A namespace inside it is no level.
-    fn add_node(
-        &self,
-        node: Node,
-        depth: usize,
-        levels: usize,
-        statements: bool,
-        rows: &mut Vec<Row>,
-    ) {
+    fn row(&self, (depth, node): (usize, Node)) -> Row {
         let (segment, signature) = (node.segment(), node.signature());
         // The next row shows where a function ends, and an outline has many.
         let lines = if node.role() == Role::Function && depth > 0 {
@@ -131,112 +132,119 @@ impl Subtree {
         } else {
             format!("[{segment}] ")
         };
-        rows.push((
+        (
             depth,
             Branch {
                 node_id: node.id(),
                 node_type: node.kind(),
-                row: format!("{} {shown}{}", line_range(lines), abridged(&signature)),
+                row: match node.role() {
+                    Role::File => segment.rsplit('/').next().unwrap_or(&segment).to_owned(),
+                    _ => format!("{} {shown}{}", line_range(lines), abridged(&signature)),
+                },
                 signature,
                 lines: Some(node.lines()),
                 source: self.include_source.then(|| node.source().to_owned()),
                 children: Vec::new(),
             },
-        ));
-        if levels > 0 {
-            let children: Vec<_> = if statements {
-                node.children().collect()
-            } else {
-                node.members().filter(|it| it.is_scope()).collect()
-            };
-            for child in children {
-                let levels = levels - usize::from(!child.is_namespace());
-                self.add_node(child, depth + 1, levels, statements, rows);
-            }
-        }
+        )
     }
 
-    fn add_folder(
-        &self,
-        view: &View,
-        folder: &WorkspacePath,
-        rows: &mut Vec<Row>,
-    ) -> Result<(), Failure> {
+    fn add_folder(&self, view: &View, folder: &WorkspacePath, rows: &Rows) -> Result<(), Failure> {
         let depth_of = |path: &WorkspacePath| path.names().count() - folder.names().count();
-        let plain = |path: &WorkspacePath, node_type| Branch {
-            node_id: path.to_string(),
-            node_type,
-            ..Branch::default()
-        };
         let entries = view.entries(folder, Some(self.depth))?;
-        let is_opened = |entry: &&Entry| {
+        let is_opened = |entry: &Entry| {
             self.include_source
                 || depth_of(&entry.path) < self.depth
                     && view.workspace.language_of(entry).has_nodes()
         };
-        let opened = view.scan(
-            entries.iter().filter(is_opened),
-            |_, _| true,
-            |path, document| {
-                let mut rows = Vec::new();
-                if self.include_source {
-                    view.show(&Located::file(path, document));
-                }
-                self.add_node(
-                    document.root(),
-                    depth_of(path),
-                    self.depth.saturating_sub(depth_of(path)),
-                    self.include_statements,
-                    &mut rows,
-                );
-                (path.clone(), rows)
-            },
-        )?;
-        let mut opened = opened.into_iter().peekable();
-        rows.push((0, plain(folder, FOLDER)));
-        for Entry { path, kind } in &entries {
-            let (node_type, slash) = if *kind == EntryKind::Folder {
-                (FOLDER, "/")
-            } else {
-                (FILE, "")
-            };
-            let first = rows.len();
-            match opened.next_if(|(own, _)| own == path) {
-                Some((_, own_rows)) => rows.extend(own_rows),
-                None => rows.push((depth_of(path), plain(path, node_type))),
+        let add_file = |path: &WorkspacePath, document: &Arc<Document>| {
+            if self.include_source {
+                view.show(&Located::file(path, document));
             }
-            rows[first].1.row = format!("{}{slash}", path.name());
-        }
+            let (place, depth) = (1 + entries.place_of(path), depth_of(path));
+            let levels = self.depth.saturating_sub(depth);
+            let listed = list(document.root(), depth, levels, self.include_statements);
+            rows.offer((0..).map(|at| (place, at)).zip(listed), |it| self.row(it));
+            place
+        };
+        let opened = view.scan(view.select(&entries, is_opened), |_, _| true, add_file)?;
+        let top = Entry::new(folder.clone(), EntryKind::Folder);
+        let all = std::iter::once(&top).chain(&entries).enumerate();
+        let unopened = all.filter(|(place, _)| opened.binary_search(place).is_err());
+        rows.offer(
+            unopened.map(|(place, entry)| ((place, 0), entry)),
+            |entry| {
+                let slash = if entry.kind == EntryKind::Folder {
+                    "/"
+                } else {
+                    ""
+                };
+                let branch = Branch {
+                    node_id: entry.path.to_string(),
+                    node_type: kind_of(entry),
+                    row: format!("{}{slash}", entry.path.name()),
+                    ..Branch::default()
+                };
+                (depth_of(&entry.path), branch)
+            },
+        );
         Ok(())
     }
+}
 
-    /// The tree of the rows on the page, under whatever earlier rows hold them.
-    fn nest(&self, mut rows: Vec<Row>) -> (Branch, Window) {
-        let (page, window) = self.page.of(Vec::from_iter(1..rows.len()));
-        rows.truncate(page.last().map_or(1, |last| last + 1));
-        let first = page.first().copied().unwrap_or(rows.len());
-        let mut open: Vec<Branch> = Vec::new();
-        let close_to = |open: &mut Vec<Branch>, depth: usize| {
-            while open.len() > depth.max(1) {
-                let child = open
-                    .pop()
-                    .filter(|child| !child.row.is_empty() || !child.children.is_empty());
-                open.last_mut()
-                    .into_iter()
-                    .zip(child)
-                    .for_each(|(parent, child)| parent.children.push(child));
-            }
+/// `top` and the nodes at most `levels` below it, each with its depth. A namespace is no level.
+fn list<'t>(
+    top: Node<'t>,
+    depth: usize,
+    levels: usize,
+    statements: bool,
+) -> Vec<(usize, Node<'t>)> {
+    let (mut listed, mut pending) = (Vec::new(), vec![(top, depth, levels)]);
+    while let Some((node, depth, levels)) = pending.pop() {
+        listed.push((depth, node));
+        let first = pending.len();
+        let below = |child: Node<'t>| {
+            (
+                child,
+                depth + 1,
+                levels - usize::from(!child.is_namespace()),
+            )
         };
-        for (index, (depth, mut branch)) in rows.into_iter().enumerate() {
-            if (1..first).contains(&index) {
-                branch.row.clear();
-            }
-            close_to(&mut open, depth);
-            open.push(branch);
+        match statements {
+            _ if levels == 0 => {}
+            true => pending.extend(node.children().map(below)),
+            false => pending.extend(node.members().filter(|it| it.is_scope()).map(below)),
         }
-        close_to(&mut open, 1);
-        (open.pop().unwrap_or_default(), window)
+        pending[first..].reverse();
     }
+    listed
+}
+
+/// The tree of the rows on the page, under whatever earlier rows hold them.
+fn nest(page: Page, rows: Vec<Row>, total: usize) -> (Branch, Window) {
+    let (shown, window) = page.of_first(Vec::from_iter(1..rows.len()), total - 1);
+    let first = shown.first().copied().unwrap_or(rows.len());
+    let mut open: Vec<Branch> = Vec::new();
+    let close_to = |open: &mut Vec<Branch>, depth: usize| {
+        while open.len() > depth.max(1) {
+            let child = open
+                .pop()
+                .filter(|child| !child.row.is_empty() || !child.children.is_empty());
+            open.last_mut()
+                .into_iter()
+                .zip(child)
+                .for_each(|(parent, child)| parent.children.push(child));
+        }
+    };
+    for (index, (depth, mut branch)) in rows.into_iter().enumerate() {
+        if (1..first).contains(&index) {
+            branch.row.clear();
+        }
+        close_to(&mut open, depth);
+        open.push(branch);
+    }
+    close_to(&mut open, 1);
+    (open.pop().unwrap_or_default(), window)
 }
 
 /// Whether a reader can tell the segment from the signature.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use carve_syntax::{Document, LookupError, Node, NodeKey};
 
+use crate::entries::{Entries, Entry, EntryKind};
 use crate::error::{Error, Result};
 use crate::path::WorkspacePath;
 use crate::root::is_absent;
 use crate::view::View;
-use crate::walk::{Entry, EntryKind};
 use crate::words::Words;
 use crate::workspace::lock;
 
@@ -154,13 +154,13 @@ impl View<'_> {
     }
 
     /// The files and folders that a search within `target` covers.
-    pub fn entries_of(&self, target: &Target) -> Result<Vec<Entry>> {
+    pub fn entries_of(&self, target: &Target) -> Result<Entries> {
         match target {
             Target::Folder(folder) => self.entries(folder, None),
-            other => Ok(vec![Entry {
-                path: self.workspace.root.readable(other.path())?,
-                kind: EntryKind::File,
-            }]),
+            other => {
+                let path = self.workspace.root.readable(other.path())?;
+                Ok(vec![Entry::new(path, EntryKind::File)].into())
+            }
         }
     }
 
@@ -294,8 +294,7 @@ impl View<'_> {
 
     /// The one node in any file under `folder` that has the ID `rest` there.
     fn anywhere_under(&self, folder: &WorkspacePath, id: &str, rest: &str) -> Result<Target> {
-        let mut entries = self.entries(folder, None)?;
-        entries.retain(|entry| self.workspace.language_of(entry).has_nodes());
+        let entries = self.entries(folder, None)?;
         let is_name = |segment: &&str| !segment.contains(['@', '[']);
         let names: Vec<_> = rest
             .split("::")
@@ -307,7 +306,10 @@ impl View<'_> {
                 .iter()
                 .all(|(name, words)| words.may_be_defined(language, text, &|found| found == *name))
         };
-        let results = self.scan(&entries, may_hold, |path, document| {
+        let files = self.code_among(&entries, |it| {
+            names.iter().all(|(_, words)| words.may_be_in(it))
+        });
+        let results = self.scan(files, may_hold, |path, document| {
             (path.clone(), document.find(rest).map(Node::id))
         })?;
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use carve_syntax::Document;
 
 use super::CANDIDATES;
+use crate::entries::Entry;
 use crate::error::Result;
 use crate::path::WorkspacePath;
 use crate::view::View;
-use crate::walk::Entry;
 use crate::words::Words;
 
 impl View<'_> {
@@ -34,7 +34,7 @@ impl View<'_> {
                 )
             };
             self.scan(
-                entries,
+                self.code_among(entries, |it| words.may_be_in(it)),
                 |language, text| words.may_be_defined(language, text, &|_| true),
                 nearest,
             )

@@ -42,25 +42,97 @@ fn new_deleted_renamed_and_ignored_files_are_seen_at_once() {
 }
 
 #[test]
-fn without_a_watcher_it_is_as_fresh() {
+fn with_too_many_folders_to_watch_it_is_as_fresh() {
     let project = Project::new(&[("a.py", "f = 1\n")]);
-    // The watcher's marker needs a temporary folder.
-    let mut server = crate::support::Mcp::start(
-        project
-            .command(&["serve", "--mcp"])
-            .env("TMPDIR", project.path("../none")),
-    );
-    for n in 0..5 {
-        project.write(&format!("b{n}.py"), "f = 1\n");
-        assert_eq!(
-            server
-                .call("search", json!({"pattern": "^f$"}))
-                .ok()
-                .lines()
-                .count(),
-            n + 2
-        );
+    (0..20_001).for_each(|n| fs::create_dir(project.path(&n.to_string())).unwrap());
+    let tools = project.tools();
+    for n in 0..3 {
+        assert_eq!(tools.search(json!({"pattern": "^f$"})).len(), n + 1);
+        project.write(&format!("{}/b.py", 9_997 + n), "f = 1\n");
     }
+}
+
+#[test]
+fn a_file_that_was_ruled_out_is_seen_however_it_is_written() {
+    let project = Project::new(&[("pkg/a.py", "def wanted(): ...\n")]);
+    let (before, after) = ("from pkg.a import others\n", "from pkg.a import wanted\n");
+    let through_a_map = "import mmap, sys; file = open('pkg/b.py', 'r+b'); \
+        mmap.mmap(file.fileno(), 0).write(sys.argv[1].encode())";
+    let rename = |from, to| fs::rename(project.path(from), project.path(to)).unwrap();
+    let ways: [&dyn Fn(); _] = [
+        &|| project.write("pkg/b.py", after),
+        &|| {
+            project.write("../saved", after);
+            rename("../saved", "pkg/b.py");
+        },
+        &|| {
+            fs::hard_link(project.path("pkg/b.py"), project.path("../link")).unwrap();
+            project.write("../link", after);
+        },
+        &|| {
+            let mut python = project.program("python3");
+            assert!(
+                python
+                    .args(["-c", through_a_map, after])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        },
+        &|| {
+            project.write("../next/a.py", project.read("pkg/a.py"));
+            project.write("../next/b.py", after);
+            rename("pkg", "../last");
+            rename("../next", "pkg");
+        },
+    ];
+    let tools = project.tools();
+    let counts = || {
+        let references = tools.ok("find_references", json!({"node_id": "wanted"}));
+        let pattern = tools.ok("rewrite", json!({"pattern": "from $A import wanted"}));
+        [
+            references["referenced_by"].as_array().unwrap().len(),
+            pattern["matches"].as_array().unwrap().len(),
+            tools
+                .search(json!({"text": "import wanted", "scope": "pkg"}))
+                .len(),
+        ]
+    };
+    for (way, write) in ways.iter().enumerate() {
+        project.write("pkg/b.py", before);
+        assert_eq!([counts(), counts()], [[0; 3]; 2]);
+        write();
+        assert_eq!(counts(), [1; 3], "way {way}");
+    }
+}
+
+#[test]
+fn after_random_outside_changes_a_server_answers_as_a_new_process_does() {
+    const NAMES: [&str; 3] = ["apple", "birch", "cedar"];
+    let mut random = fastrand::Rng::with_seed(1);
+    let project = Project::new(&[]);
+    let (tools, mut found) = (project.tools(), 0);
+    for step in 0..120 {
+        let mut folder = || ["a", "a/b", "a-b", "c"][random.usize(..4)];
+        let (here, there) = (folder(), folder());
+        let [file, other] = [here, there].map(|it| format!("{it}/{}.py", random.u8(..2)));
+        let name = NAMES[random.usize(..NAMES.len())];
+        // Many of these fail, for want of their source.
+        match random.u8(..12) {
+            0..6 => project.write(&file, format!("{name} = 1\n")),
+            6 => _ = fs::remove_file(project.path(&file)),
+            7 => _ = fs::rename(project.path(&file), project.path(&other)),
+            8 => _ = fs::hard_link(project.path(&file), project.path(&other)),
+            9 => _ = fs::rename(project.path(here), project.path(there)),
+            10 => project.write(".gitignore", here),
+            _ => _ = fs::remove_dir_all(project.path(here)),
+        }
+        let answer = tools.ok("search", json!({"pattern": name}));
+        let expected = project.cli(&["search", name, "--json"]).json();
+        assert_eq!(answer, expected, "step {step}");
+        found += answer.as_array().unwrap().len();
+    }
+    assert!(found > 60, "{found}");
 }
 
 #[test]

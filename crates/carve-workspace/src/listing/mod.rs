@@ -1,0 +1,163 @@
+//! A server's list of the workspace's files, kept for as long as a watcher vouches for it.
+//!
+//! It holds names, and a [`Sketch`] of each file that rules it out of most searches. It holds no
+//! text: whatever a call shows or changes, it has read. Where no watcher can be relied on, the
+//! folder is walked and every file is read.
+
+mod sketch;
+#[cfg_attr(not(target_os = "linux"), path = "unwatched.rs")]
+mod watcher;
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+
+pub(crate) use self::sketch::{Probe, Sketch};
+pub(crate) use self::watcher::Watcher;
+use crate::disk::identity;
+use crate::entries::{Entries, Entry, EntryKind, span_of};
+use crate::ignores;
+use crate::path::WorkspacePath;
+use crate::root::Root;
+use crate::workspace::lock;
+
+/// A watcher's name for a file or folder, whichever path leads to it.
+pub(crate) type WatchId = i32;
+
+/// What has changed since a watcher was last asked.
+#[derive(Default)]
+pub(crate) struct News {
+    /// The files that were written to.
+    files: HashSet<WatchId>,
+    /// What was made, removed or renamed, or given other permissions or other rules.
+    paths: HashSet<WorkspacePath>,
+}
+
+#[derive(Default)]
+pub(crate) struct Listing(Mutex<Phase>);
+
+#[derive(Default)]
+enum Phase {
+    #[default]
+    Unwatched,
+    Watched(Kept),
+    Unwatchable,
+}
+
+struct Kept {
+    watcher: Arc<Watcher>,
+    /// Copied before any change, so that a call in flight cannot add a sketch of older text.
+    entries: Arc<[Entry]>,
+    /// If not, only the sketches still hold.
+    is_current: bool,
+    /// Of the root. If a folder above it is replaced, no watch hears of it.
+    identity: Option<(u64, u64)>,
+    /// The time and size of git's own ignore file, which is in no watched folder.
+    excludes: Option<(SystemTime, u64)>,
+}
+
+impl Listing {
+    /// The entries of the whole workspace, if they are known without a walk.
+    pub fn known(&self, root: &Root) -> Option<Entries> {
+        lock(&self.0).catch_up(root)
+    }
+
+    /// The same, from `walk` if need be. It watches each folder before it lists it, and gives
+    /// `None` if it was cut short.
+    pub fn entries(
+        &self,
+        root: &Root,
+        walk: impl FnOnce(Option<&Watcher>) -> Option<Vec<Entry>>,
+    ) -> Option<Entries> {
+        let mut phase = lock(&self.0);
+        if let Some(known) = phase.catch_up(root) {
+            return Some(known);
+        }
+        if let Phase::Unwatched = *phase {
+            *phase = Kept::start(root).map_or(Phase::Unwatchable, Phase::Watched);
+        }
+        let Phase::Watched(kept) = &mut *phase else {
+            drop(phase);
+            return walk(None).map(Entries::from);
+        };
+        kept.watcher.forget_folders();
+        let mut entries = walk(Some(&kept.watcher))?;
+        let mut earlier = kept.entries.iter().peekable();
+        for entry in &mut entries {
+            while earlier.next_if(|it| it.precedes(&entry.path)).is_some() {}
+            if let Some(same) = earlier.next_if(|it| it.path == entry.path) {
+                entry.sketch = same.sketch.clone();
+            }
+        }
+        (kept.entries, kept.is_current) = (entries.into(), true);
+        Some(kept.entries())
+    }
+
+    /// After the rules for what is listed have changed.
+    pub fn forget(&self) {
+        if let Phase::Watched(kept) = &mut *lock(&self.0) {
+            kept.is_current = false;
+        }
+    }
+}
+
+impl Phase {
+    /// Takes in every change so far, and gives the entries if they still hold.
+    fn catch_up(&mut self, root: &Root) -> Option<Entries> {
+        let Self::Watched(kept) = self else {
+            return None;
+        };
+        match kept.watcher.news() {
+            _ if kept.watcher.has_failed() => *self = Self::Unwatchable,
+            Some(news) if identity(&root.folder) == kept.identity => {
+                kept.take_in(root, &news);
+                return kept.is_current.then(|| kept.entries());
+            }
+            _ => *self = Self::Unwatched,
+        }
+        None
+    }
+}
+
+impl Kept {
+    fn start(root: &Root) -> Option<Self> {
+        Some(Self {
+            watcher: Arc::new(Watcher::start()?),
+            entries: Arc::default(),
+            is_current: false,
+            identity: identity(&root.folder),
+            excludes: None,
+        })
+    }
+
+    fn entries(&self) -> Entries {
+        Entries::watched(self.entries.clone(), self.watcher.clone())
+    }
+
+    fn take_in(&mut self, root: &Root, News { files, paths }: &News) {
+        let excludes = root.folder.join(".git/info/exclude").metadata().ok();
+        let excludes = excludes.and_then(|it| Some((it.modified().ok()?, it.len())));
+        self.is_current &= std::mem::replace(&mut self.excludes, excludes) == excludes;
+        if files.is_empty() && paths.is_empty() {
+            return;
+        }
+        let entries = Arc::make_mut(&mut self.entries);
+        for Entry { sketch, .. } in entries.iter_mut() {
+            if sketch.get().is_some_and(|it| files.contains(&it.watch)) {
+                sketch.take();
+            }
+        }
+        for path in paths {
+            let span = span_of(entries, path);
+            let was = entries[span.clone()].first().map(|it| it.kind);
+            entries[span].iter_mut().for_each(|it| _ = it.sketch.take());
+            // Saving by rename replaces a file with a file, by way of a name that is gone again.
+            self.is_current = self.is_current
+                && !ignores::FILES.contains(&path.name())
+                && match (was, root.absolute(path).symlink_metadata()) {
+                    (Some(EntryKind::File), Ok(now)) => now.is_file(),
+                    (was, now) => was.is_none() && now.is_err(),
+                };
+        }
+    }
+}
