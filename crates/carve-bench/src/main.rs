@@ -1,28 +1,20 @@
 //! Times a Carve binary against its peers and prints Markdown tables. `scripts/bench` runs it.
 //!
 //! A wrong answer fails the run; a missed goal is only reported. To add a row, extend a file in
-//! `jobs`, or write a new one and list it in `jobs::ALL`. It reads `/proc`, so it needs Linux.
+//! `editor/jobs`, or write a new one and list it in `jobs::ALL`. It reads `/proc`, so it needs Linux.
 
 mod carve;
-mod corpus;
 mod desktop;
-mod jobs;
+mod editor;
 mod measure;
-mod mentions;
-mod packages;
-mod peers;
 mod process;
-mod python;
 mod report;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use carve::Carve;
 use clap::{Parser, Subcommand};
-use corpus::Corpus;
-use peers::Peers;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -42,14 +34,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Part {
     /// The editor, against ast-grep, ctags and ripgrep. The last two must be on PATH
-    Editor {
-        /// The unzipped wheel of Django 5.2. It is copied, never changed
-        #[arg(long, value_name = "DIR")]
-        corpus: PathBuf,
-        /// The native ast-grep binary
-        #[arg(long, value_name = "BIN")]
-        ast_grep: PathBuf,
-    },
+    Editor(editor::Arguments),
+    /// Four tasks on Django, against Serena and the Python Carve
+    Servers(editor::servers::Arguments),
     /// A cold outline of each folder, against ast-grep's
     Packages {
         /// The native ast-grep binary
@@ -65,14 +52,6 @@ enum Part {
     },
 }
 
-/// What every job of the editor is given.
-struct Bench {
-    carve: Carve,
-    peers: Peers,
-    corpus: Corpus,
-    runs: NonZeroUsize,
-}
-
 fn main() -> ExitCode {
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
@@ -83,24 +62,13 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: Arguments) -> Result {
-    let (corpus, ast_grep) = match arguments.part {
-        Part::Editor { corpus, ast_grep } => (Corpus::copy_of(&corpus)?, ast_grep),
+fn run(Arguments { carve, runs, part }: Arguments) -> Result {
+    match part {
+        Part::Editor(arguments) => editor::run(&carve, &arguments, runs),
+        Part::Servers(arguments) => editor::servers::run(&carve, &arguments, runs),
         Part::Packages { ast_grep, folders } => {
-            return packages::run(&arguments.carve, &ast_grep, &folders, arguments.runs);
+            editor::packages::run(&carve, &ast_grep, &folders, runs)
         }
-        Part::Desktop { peers } => return desktop::run(&arguments.carve, &peers, arguments.runs),
-    };
-    let bench = Bench {
-        carve: Carve::new(&arguments.carve, corpus.root())?,
-        peers: Peers::new(&ast_grep, corpus.root())?,
-        corpus,
-        runs: arguments.runs,
-    };
-    println!("{}", report::setting(&bench)?);
-    for (title, job) in jobs::ALL {
-        let table = job(&bench).map_err(|error| format!("{title}: {error}"))?;
-        print!("\n## {title}\n\n{table}");
+        Part::Desktop { peers } => desktop::run(&carve, &peers, runs),
     }
-    Ok(())
 }

@@ -71,7 +71,7 @@ pub fn race<const N: usize>(
     Ok(times.map(|mut times| median(&mut times[1..])))
 }
 
-fn median(times: &mut [Duration]) -> Duration {
+pub fn median(times: &mut [Duration]) -> Duration {
     times.sort();
     (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2
 }

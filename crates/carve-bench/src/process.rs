@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::time::Duration;
 
 use crate::Result;
 use crate::measure::{Answer, ensure};
@@ -16,7 +17,7 @@ pub fn locate(program: &Path) -> Result<PathBuf> {
 pub fn run(command: &mut Command) -> Result<Answer> {
     Answer::timed(format!("{command:?}"), || {
         let output = command.output()?;
-        let text = String::from_utf8(output.stdout)?;
+        let text = String::from_utf8_lossy_owned(output.stdout);
         if !output.status.success() {
             let errors = String::from_utf8_lossy(&output.stderr);
             return Err(format!("{}: {errors}{text:.500}", output.status).into());
@@ -45,9 +46,20 @@ pub fn proc_field(file: &str, key: &str) -> Result<String> {
 pub struct Server(pub Child);
 
 impl Server {
-    pub fn peak_bytes(&self) -> Result<usize> {
-        let peak = proc_field(&format!("{}/status", self.0.id()), "VmHWM")?;
-        Ok(peak.trim_end_matches(" kB").parse::<usize>()? * 1024)
+    /// In bytes: `VmRSS` for now, or `VmHWM` for the peak.
+    pub fn memory(&self, field: &str) -> Result<usize> {
+        let size = proc_field(&format!("{}/status", self.0.id()), field)?;
+        Ok(size.trim_end_matches(" kB").parse::<usize>()? * 1024)
+    }
+
+    /// Of the threads that it has now.
+    pub fn processor_time(&self) -> Result<Duration> {
+        let mut total = Duration::ZERO;
+        for thread in fs::read_dir(format!("/proc/{}/task", self.0.id()))? {
+            let counts = fs::read_to_string(thread?.path().join("schedstat"))?;
+            total += Duration::from_nanos(counts.split(' ').next().unwrap_or_default().parse()?);
+        }
+        Ok(total)
     }
 }
 

@@ -13,7 +13,11 @@ impl Client for Cli {
         let mut command = self.0.command(&tool.replace("desktop_", "desktop "));
         for (name, value) in arguments.as_object().into_iter().flatten() {
             let value = value.as_str().map_or_else(|| value.to_string(), Into::into);
-            command.arg(format!("--{}={value}", name.replace('_', "-")));
+            match name.as_str() {
+                // The flag of this name means the workspace.
+                "path" => command.arg(value),
+                _ => command.arg(format!("--{}={value}", name.replace('_', "-"))),
+            };
         }
         process::run(&mut command)
     }

@@ -50,18 +50,24 @@ impl Http {
 
 impl Client for Http {
     fn call(&mut self, tool: &str, arguments: Value) -> Result<Answer> {
-        let route = tool
-            .strip_prefix("desktop_")
-            .map_or(format!("tree/{tool}"), |it| format!("desktop/{it}"));
+        let route = match tool.split_once('_') {
+            Some((group @ ("desktop" | "project"), name)) => format!("{group}/{name}"),
+            _ if tool == "status" => "project/status".into(),
+            _ if tool == "guide" => tool.into(),
+            _ => format!("tree/{tool}"),
+        };
         let (url, body) = (format!("{}/{route}", self.url), arguments.to_string());
         let token = format!("Bearer {}", self.launcher.token);
-        let answer = Answer::timed(format!("POST {url} {body:.200}"), || {
-            let request = self
-                .agent
-                .post(&url)
-                .content_type("application/json")
-                .header("Authorization", &token);
-            let (head, body) = request.send(&body)?.into_parts();
+        let answer = Answer::timed(format!("{url} {body:.200}"), || {
+            let response = match tool {
+                "status" | "guide" | "history" => {
+                    self.agent.get(&url).header("Authorization", &token).call()
+                }
+                _ => (self.agent.post(&url).header("Authorization", &token))
+                    .content_type("application/json")
+                    .send(&body),
+            };
+            let (head, body) = response?.into_parts();
             let text = io::read_to_string(body.into_reader())?;
             ensure(head.status.is_success(), &text)?;
             Ok(text)

@@ -1,18 +1,20 @@
 //! Calls Carve as its users do: by command line, MCP or HTTP.
 
 mod cli;
+mod cold;
 mod http;
 mod mcp;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::rc::Rc;
 
 use carve_desktop::PrivateDesktop;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use self::{cli::Cli, http::Http, mcp::Mcp};
+pub use self::{cli::Cli, cold::Cold, http::Http, mcp::Mcp};
 use crate::measure::Answer;
 use crate::{Result, process};
 
@@ -27,6 +29,13 @@ pub enum Format {
     Text,
     /// Complete, and so the fair match for a peer's long answer.
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interface {
+    Cli,
+    Mcp,
+    Http,
 }
 
 #[derive(Clone)]
@@ -54,8 +63,12 @@ impl Carve {
         Self { desktop, ..self }
     }
 
-    pub fn version(&self) -> Result<String> {
-        process::version(&self.binary)
+    pub fn cold(&self, interface: Interface) -> Result<Cold> {
+        let format = match interface {
+            Interface::Http => Format::Json,
+            Interface::Cli | Interface::Mcp => Format::Text,
+        };
+        Ok(Cold(self.launcher(format)?, interface))
     }
 
     pub fn cli(&self, format: Format) -> Result<Cli> {
@@ -73,7 +86,7 @@ impl Carve {
     fn launcher(&self, format: Format) -> Result<Launcher> {
         Ok(Launcher {
             carve: self.clone(),
-            state: TempDir::with_prefix("carve-bench-state-")?,
+            state: TempDir::with_prefix("carve-bench-state-")?.into(),
             token: format!("{:x}", RandomState::new().hash_one(())),
             format,
         })
@@ -81,9 +94,10 @@ impl Carve {
 }
 
 /// Each client has an empty state folder of its own, so a new one is cold in every respect.
+#[derive(Clone)]
 struct Launcher {
     carve: Carve,
-    state: TempDir,
+    state: Rc<TempDir>,
     token: String,
     format: Format,
 }

@@ -5,21 +5,21 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::QUERY;
+use crate::Result;
 use crate::carve::{Client, Format};
-use crate::corpus::{Corpus, ExtraFile};
+use crate::editor::Bench;
+use crate::editor::corpus::{Corpus, ExtraFile};
+use crate::editor::peers::Peers;
 use crate::measure::{Answer, ensure, race};
-use crate::peers::Peers;
-use crate::report::{Table, Versus};
-use crate::{Bench, Result};
+use crate::report::Figure;
 
 const GOAL: f64 = 3.0;
 
-pub fn run(bench: &Bench) -> Result<Table> {
+pub fn run(bench: &Bench) -> Result<Vec<Figure>> {
     let Bench { carve, peers, .. } = bench;
     let mut cli = carve.cli(Format::Text)?;
     let (mut mcp, mut http) = (carve.mcp(Format::Text)?, carve.http()?);
-    let edit = || Edit::of_query(&bench.corpus);
+    let edit = || Edit::of_subject(bench);
     let (mut for_cli, mut for_mcp) = (edit()?, edit()?);
     let (mut for_http, mut for_peer) = (edit()?, edit()?);
     let [cli, mcp, http, ast_grep] = race(
@@ -31,12 +31,12 @@ pub fn run(bench: &Bench) -> Result<Table> {
             &mut || for_peer.time_ast_grep(peers),
         ],
     )?;
-    let peer = ("ast-grep run -U", ast_grep);
-    Ok(Table::from_iter([
-        Versus::new("Start and edit, CLI", cli, peer),
-        Versus::new("Warm, MCP", mcp, peer).goal(GOAL),
-        Versus::new("Warm, HTTP", http, peer).goal(GOAL),
-    ]))
+    let peer = ("ast-grep -U", ast_grep);
+    Ok(vec![
+        Figure::versus("A checked, durable edit, cold CLI", cli, peer),
+        Figure::versus("A checked, durable edit, warm MCP", mcp, peer).goal(GOAL),
+        Figure::versus("A checked, durable edit, warm HTTP", http, peer).goal(GOAL),
+    ])
 }
 
 /// An edit that goes there and back by turns. It has a copy of the file to itself, or a warm server
@@ -62,14 +62,13 @@ impl Edit {
         })
     }
 
-    pub fn of_query(corpus: &Corpus) -> Result<Self> {
-        Self::new(
-            corpus,
-            &corpus.source(QUERY)?.text,
-            "QuerySet::count",
-            "self.query.get_count(using=self.db)",
-            "self.query.get_count(using=self._db)",
-        )
+    pub fn of_subject(
+        Bench {
+            corpus, subject, ..
+        }: &Bench,
+    ) -> Result<Self> {
+        let (text, [old, new]) = (&corpus.source(subject.file)?.text, subject.edit);
+        Self::new(corpus, text, subject.function, old, new)
     }
 
     pub fn time(&mut self, client: &mut impl Client) -> Result<Duration> {
@@ -80,7 +79,7 @@ impl Edit {
 
     fn time_ast_grep(&mut self, peers: &Peers) -> Result<Duration> {
         let (old, new, path) = (&self.old, &self.new, &self.file.path);
-        self.check(&peers.ast_grep(&["run", "-l", "py", "-p", old, "-r", new, "-U", path])?)
+        self.check(&peers.search(old, &["-r", new, "-U", path])?)
     }
 
     fn check(&mut self, answer: &Answer) -> Result<Duration> {

@@ -1,18 +1,20 @@
 //! The scratch copy of the code that every tool works on.
 
+use std::fmt::{self, Display};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
 
+use super::lines::Tongue;
 use crate::measure::ensure;
-use crate::{Result, process};
+use crate::{Result, process, report};
 
 pub struct Corpus {
-    // Not under `target`, where a `.gitignore` above it could hide files from some of the tools.
     folder: TempDir,
-    /// The Python files, as they were copied.
+    pub tongue: &'static Tongue,
+    /// The files in that language, as they were copied.
     pub sources: Vec<Source>,
 }
 
@@ -21,12 +23,17 @@ pub struct Source {
     pub text: String,
 }
 
+/// Not under `target`, where a `.gitignore` above it could hide files from some of the tools.
+pub fn scratch_copy(original: &Path) -> Result<TempDir> {
+    let folder = TempDir::with_prefix("carve-bench-")?;
+    let mut copy = Command::new("cp");
+    process::run(copy.arg("-RL").arg(original.join(".")).arg(folder.path()))?;
+    Ok(folder)
+}
+
 impl Corpus {
-    pub fn copy_of(original: &Path) -> Result<Self> {
-        let folder = TempDir::with_prefix("carve-bench-")?;
-        // Times are kept, since a cache may distrust a file that has only just been written.
-        let mut copy = Command::new("cp");
-        process::run(copy.arg("-RLp").arg(original.join(".")).arg(folder.path()))?;
+    pub fn copy_of(original: &Path, tongue: &'static Tongue) -> Result<Self> {
+        let folder = scratch_copy(original)?;
         let mut sources = Vec::new();
         let mut pending = vec![folder.path().to_owned()];
         while let Some(path) = pending.pop() {
@@ -34,14 +41,18 @@ impl Corpus {
                 for entry in fs::read_dir(path)? {
                     pending.push(entry?.path());
                 }
-            } else if path.extension().is_some_and(|it| it == "py") {
+            } else if path.extension().is_some_and(|it| it == tongue.extension) {
                 sources.push(Source {
                     path: path.strip_prefix(&folder)?.display().to_string(),
                     text: fs::read_to_string(&path)?,
                 });
             }
         }
-        Ok(Self { folder, sources })
+        Ok(Self {
+            folder,
+            tongue,
+            sources,
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -55,7 +66,8 @@ impl Corpus {
 
     pub fn add(&self, text: &str) -> Result<ExtraFile> {
         let mut builder = tempfile::Builder::new();
-        let builder = builder.prefix("extra_").suffix(".py");
+        let suffix = format!(".{}", self.tongue.extension);
+        let builder = builder.prefix("extra").suffix(&suffix);
         let (_, location) = builder.tempfile_in(self.root())?.keep()?;
         fs::write(&location, text)?;
         let path = location.strip_prefix(self.root())?.display().to_string();
@@ -63,7 +75,19 @@ impl Corpus {
     }
 }
 
-/// A Python file that is in the corpus until dropped, so that no job changes another's answers.
+impl Display for Corpus {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let size = report::size(self.sources.iter().map(|it| it.text.len()).sum());
+        write!(
+            out,
+            "{} {} files, {size}",
+            self.sources.len(),
+            self.tongue.ctags
+        )
+    }
+}
+
+/// A file that is in the corpus until dropped, so that no job changes another's answers.
 pub struct ExtraFile {
     pub path: String,
     location: PathBuf,

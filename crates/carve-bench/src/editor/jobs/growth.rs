@@ -7,34 +7,35 @@ use serde_json::{Value, json};
 
 use super::edit::Edit;
 use super::outline::Outline;
+use crate::Result;
 use crate::carve::{Client, Format};
+use crate::editor::Bench;
 use crate::measure::race;
-use crate::report::{Growth, Table};
-use crate::{Bench, Result};
+use crate::report::Figure;
 
 /// Counts of functions, at 100 bytes each.
 const FILE_SIZES: [usize; 2] = [1_000, 10_000];
 const BATCH_SIZES: [usize; 2] = [100, 1_000];
 
-pub fn run(bench: &Bench) -> Result<Table> {
+pub fn run(bench: &Bench) -> Result<Vec<Figure>> {
     let cli = || bench.carve.cli(Format::Text);
     let mcp = || bench.carve.mcp(Format::Text);
-    Ok(Table::from_iter([
-        Growth("Outline 100 KB and 1 MB, cold CLI, JSON", outlines(bench)?),
-        Growth("One edit in 100 KB and 1 MB, CLI", edits(bench, cli()?)?),
-        Growth(
+    Ok(vec![
+        Figure::growth("Outline 100 KB and 1 MB, cold CLI, JSON", outlines(bench)?),
+        Figure::growth("One edit in 100 KB and 1 MB, CLI", edits(bench, cli()?)?),
+        Figure::growth(
             "One edit in 100 KB and 1 MB, warm MCP",
             edits(bench, mcp()?)?,
         ),
-        Growth(
+        Figure::growth(
             "Batch of 100 and 1,000 updates in 100 KB, cold MCP",
             batches(bench, updates)?,
         ),
-        Growth(
+        Figure::growth(
             "Batch of 100 and 1,000 inserts at one spot in 100 KB, cold MCP",
             batches(bench, inserts)?,
         ),
-    ]))
+    ])
 }
 
 /// Races the small case, 0, against the large one, 1.
@@ -48,7 +49,7 @@ fn outlines(bench: &Bench) -> Result<[Duration; 2]> {
     let texts = FILE_SIZES.map(|count| module(&functions(count)));
     let files = [bench.corpus.add(&texts[0])?, bench.corpus.add(&texts[1])?];
     both(bench, |size| {
-        let outline = Outline::of(&files[size].path, &texts[size]);
+        let outline = Outline::of(bench, &files[size].path, &texts[size]);
         outline.time(&mut bench.carve.cli(Format::Json)?)
     })
 }

@@ -2,16 +2,16 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::Result;
-use crate::carve::{Carve, Client, Format};
-use crate::corpus::Corpus;
+use super::{corpus, peers};
+use crate::carve::{Carve, Cli, Client, Format};
 use crate::measure::{Answer, ensure, race};
-use crate::peers::Peers;
 use crate::report::{self, Table, Versus};
+use crate::{Result, process};
 
 const THEIRS: &[&str] = &[
     "outline",
@@ -43,35 +43,31 @@ struct Branch {
 }
 
 pub fn run(carve: &Path, ast_grep: &Path, folders: &[PathBuf], runs: NonZeroUsize) -> Result {
-    let row = |folder: &PathBuf| {
-        let corpus = Corpus::copy_of(folder)?;
-        let (carve, peers) = (
-            Carve::new(carve, corpus.root())?,
-            Peers::new(ast_grep, corpus.root())?,
-        );
-        let files = their_files(peers.ast_grep(THEIRS)?.text())?;
+    let (ast_grep, mut rows) = (peers::native(ast_grep)?, Vec::new());
+    for folder in folders {
+        let copy = corpus::scratch_copy(folder)?;
+        let carve = Carve::new(carve, copy.path())?;
+        let ask_theirs = || process::run(Command::new(&ast_grep).args(THEIRS).current_dir(&copy));
+        let files = their_files(ask_theirs()?.text())?;
         let whole = json!({"node_id": ".", "depth": 30});
-        let [ours, theirs] = race(
+        let time = |cli: &mut Cli| check(&cli.call("subtree", whole.clone())?, &files);
+        let mut used = carve.cli(Format::Json)?;
+        let [cold, again, theirs] = race(
             runs,
             [
-                &mut || {
-                    check(
-                        &carve.cli(Format::Json)?.call("subtree", whole.clone())?,
-                        &files,
-                    )
-                },
-                &mut || {
-                    peers
-                        .ast_grep(THEIRS)?
-                        .check(|it| ensure(their_files(it)? == files, "other files"))
-                },
+                &mut || time(&mut carve.cli(Format::Json)?),
+                &mut || time(&mut used),
+                &mut || ask_theirs()?.check(|it| ensure(their_files(it)? == files, "other files")),
             ],
         )?;
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        Ok(Versus::new(name, ours, ("ast-grep outline", theirs)).goal(1.0))
-    };
-    let table: Table = folders.iter().map(row).collect::<Result<_>>()?;
-    println!("{}\n\n{table}", report::machine()?);
+        let (name, peer) = (
+            folder.file_name().unwrap_or_default().display(),
+            ("ast-grep outline", theirs),
+        );
+        rows.push(Versus::new(format!("{name}, cold"), cold, peer).goal(1.0));
+        rows.push(Versus::new(format!("{name}, second run"), again, peer));
+    }
+    println!("{}\n\n{}", report::machine()?, Table::from_iter(rows));
     Ok(())
 }
 

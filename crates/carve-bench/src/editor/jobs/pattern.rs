@@ -5,21 +5,17 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::Result;
 use crate::carve::{Client, Format};
-use crate::measure::{Answer, ensure, ensure_same, race};
-use crate::report::{Table, Versus};
-use crate::{Bench, Result};
-
-const PATTERN: &str = "isinstance($A, str)";
+use crate::editor::Bench;
+use crate::measure::{Answer, ensure_same, race};
+use crate::report::Figure;
 
 /// A file, and a line from 1.
 type Place = (String, usize);
 
-pub fn run(bench: &Bench) -> Result<Table> {
-    let Bench { carve, peers, .. } = bench;
-    let search = ["run", "-l", "py", "-p", PATTERN, "--json=compact"];
-    let expected = theirs(peers.ast_grep(&search)?.text())?;
-    ensure(!expected.is_empty(), "the pattern matches nothing")?;
+pub fn run(bench: &Bench) -> Result<Vec<Figure>> {
+    let (carve, expected) = (&bench.carve, expected(bench)?);
     let check = |answer: Answer, read: fn(&str) -> Result<Vec<Place>>| -> Result<Duration> {
         answer.check(|text| ensure_same(read(text)?, expected.clone()))
     };
@@ -27,18 +23,31 @@ pub fn run(bench: &Bench) -> Result<Table> {
     let [cold, warm, ast_grep] = race(
         bench.runs,
         [
-            &mut || check(ask(&mut carve.cli(Format::Json)?)?, ours),
-            &mut || check(ask(&mut mcp)?, ours),
-            &mut || check(peers.ast_grep(&search)?, theirs),
+            &mut || check(ask(bench, &mut carve.cli(Format::Json)?)?, ours),
+            &mut || check(ask(bench, &mut mcp)?, ours),
+            &mut || check(ask_ast_grep(bench)?, theirs),
         ],
     )?;
-    let rows = [("Cold CLI, JSON", cold), ("Warm MCP, JSON", warm)];
-    let rows = rows.map(|(work, time)| Versus::new(work, time, ("ast-grep", ast_grep)));
-    Ok(rows.into_iter().collect())
+    let peer = ("ast-grep", ast_grep);
+    Ok(vec![
+        Figure::versus("A pattern, cold CLI", cold, peer).goal(1.0),
+        Figure::versus("A pattern, warm MCP", warm, peer).goal(4.0),
+    ])
 }
 
-fn ask(client: &mut impl Client) -> Result<Answer> {
-    client.call("rewrite", json!({"pattern": PATTERN, "language": "python"}))
+pub fn expected(bench: &Bench) -> Result<Vec<Place>> {
+    theirs(ask_ast_grep(bench)?.text())
+}
+
+fn ask_ast_grep(bench: &Bench) -> Result<Answer> {
+    bench
+        .peers
+        .search(bench.subject.pattern, &["--json=compact"])
+}
+
+fn ask(Bench { subject, .. }: &Bench, client: &mut impl Client) -> Result<Answer> {
+    let arguments = json!({"pattern": subject.pattern, "language": subject.tongue.name});
+    client.call("rewrite", arguments)
 }
 
 fn ours(text: &str) -> Result<Vec<Place>> {

@@ -1,9 +1,13 @@
 //! Markdown for the results.
 
+mod chart;
+mod grid;
+
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use crate::{Bench, Result, process};
+pub use self::grid::{Figure, Grid};
+use crate::{Result, process};
 
 pub fn machine() -> Result<String> {
     // Arm machines give no model name.
@@ -13,25 +17,8 @@ pub fn machine() -> Result<String> {
     Ok(format!("- Machine: {cpu}, {cores} cores"))
 }
 
-/// What the editor's figures were measured on.
-pub fn setting(bench: &Bench) -> Result<String> {
-    let (carve, peers) = (bench.carve.version()?, bench.peers.versions()?.join(", "));
-    let sources = &bench.corpus.sources;
-    let bytes: usize = sources.iter().map(|source| source.text.len()).sum();
-    Ok(format!(
-        "{}\n\
-         - Tools: {carve}, {peers}\n\
-         - Corpus: {} Python files, {}\n\
-         - Times are medians of {} interleaved runs, with every answer checked",
-        machine()?,
-        sources.len(),
-        size(bytes),
-        bench.runs,
-    ))
-}
-
 pub struct Table {
-    header: &'static [&'static str],
+    header: Vec<&'static str>,
     rows: Vec<Vec<String>>,
 }
 
@@ -44,7 +31,7 @@ pub trait Row {
 impl<R: Row> FromIterator<R> for Table {
     fn from_iter<I: IntoIterator<Item = R>>(rows: I) -> Self {
         Self {
-            header: R::HEADER,
+            header: R::HEADER.to_vec(),
             rows: rows.into_iter().map(R::cells).collect(),
         }
     }
@@ -158,7 +145,7 @@ fn time(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
 }
 
-fn size(bytes: usize) -> String {
+pub fn size(bytes: usize) -> String {
     match bytes {
         ..1_000_000 => format!("{bytes} B"),
         _ => format!("{:.1} MB", bytes as f64 / 1e6),
