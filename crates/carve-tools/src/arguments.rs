@@ -3,7 +3,17 @@
 use serde_json::{Map, Value};
 
 use crate::tool::Request;
-use crate::{Failure, Schema, schema};
+use crate::{Failure, Parameter, Schema, schema};
+
+/// Some clients fill in every parameter. For these, an empty string can only mean that there is none.
+const ABSENT_IF_EMPTY: [&str; 6] = [
+    "file_name",
+    "language",
+    "output_path",
+    "position",
+    "scope",
+    "to",
+];
 
 pub(crate) fn parse<R: Request>(arguments: Value) -> Result<R, Failure> {
     parse_with(&schema::flat::<R>(), arguments)
@@ -21,12 +31,9 @@ pub(crate) fn parse_with<R: Request>(schema: &Schema, arguments: Value) -> Resul
             ));
         }
     };
-    arguments.retain(|_, value| !value.is_null());
-    let none = Map::new();
-    let known = schema
-        .get("properties")
-        .and_then(Value::as_object)
-        .unwrap_or(&none);
+    arguments.retain(|name, value| {
+        !(value.is_null() || (value == "" && ABSENT_IF_EMPTY.contains(&name.as_str())))
+    });
     for name in R::SCALARS {
         if let Some(value) = arguments
             .get_mut(*name)
@@ -35,23 +42,20 @@ pub(crate) fn parse_with<R: Request>(schema: &Schema, arguments: Value) -> Resul
             *value = value.to_string().into();
         }
     }
-    for (name, value) in &arguments {
-        match known.get(name) {
-            Some(property) => check(name, value, property)?,
-            None if R::EFFECT.is_risky() => refuse_misspelling(name, known, &arguments)?,
-            None => {}
+    for parameter in Parameter::all(schema) {
+        if let Some(value) = arguments.get_mut(parameter.name) {
+            parameter.admit(value)?;
         }
     }
-    let required = schema
-        .get("required")
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten();
-    if let Some(missing) = required
-        .filter_map(Value::as_str)
-        .find(|name| !arguments.contains_key(*name))
+    if R::EFFECT.is_risky() {
+        (arguments.keys())
+            .filter(|name| Parameter::named(schema, name).is_none())
+            .try_for_each(|name| refuse_misspelling(name, schema, &arguments))?;
+    }
+    if let Some(missing) =
+        Parameter::all(schema).find(|it| it.required && !arguments.contains_key(it.name))
     {
-        return Err(Failure::missing(missing, R::NAME));
+        return Err(Failure::missing(missing.name, R::NAME));
     }
     let names = Vec::from_iter(
         arguments
@@ -65,33 +69,10 @@ pub(crate) fn parse_with<R: Request>(schema: &Schema, arguments: Value) -> Resul
         .map_err(|error| Failure::invalid(&names, format!("An item of {names} is wrong: {error}.")))
 }
 
-fn check(name: &str, value: &Value, property: &Value) -> Result<(), Failure> {
-    if let Some(choices) = property["enum"].as_array().filter(|it| !it.contains(value)) {
-        let choices = Vec::from_iter(choices.iter().filter_map(Value::as_str)).join(", ");
-        return Err(Failure::invalid(
-            name,
-            format!("{name} must be one of {choices}."),
-        ));
-    }
-    let (fits, wanted) = match property["type"].as_str().unwrap_or("") {
-        "string" => (value.is_string(), "a string"),
-        "integer" => (value.is_u64(), "a whole number, 0 or more"),
-        "number" => (value.is_number(), "a number"),
-        "boolean" => (value.is_boolean(), "true or false"),
-        "array" => (value.is_array(), "a list"),
-        _ => (value.is_object(), "an object"),
-    };
-    if fits {
-        Ok(())
-    } else {
-        Err(Failure::invalid(name, format!("{name} must be {wanted}.")))
-    }
-}
-
 /// Unknown keys are ignored, but to ignore `dryRun` or `old_string` would write the wrong thing.
 fn refuse_misspelling(
     name: &str,
-    known: &Map<String, Value>,
+    schema: &Schema,
     arguments: &Map<String, Value>,
 ) -> Result<(), Failure> {
     // Ignored, the first would make an empty file, and the second would skip a check.
@@ -108,7 +89,7 @@ fn refuse_misspelling(
             .to_ascii_lowercase()
     };
     let given = plain(name);
-    let is_meant = |own: &&String| {
+    let is_meant = |own: &&str| {
         if *own == synonym {
             return !arguments.contains_key(synonym);
         }
@@ -118,7 +99,7 @@ fn refuse_misspelling(
                 .iter()
                 .any(|start| own.starts_with(start) && given.starts_with(start))
     };
-    match known.keys().find(is_meant) {
+    match Parameter::all(schema).map(|it| it.name).find(is_meant) {
         Some(meant) => Err(Failure::invalid(
             name,
             format!("There is no parameter {name}. Did you mean {meant}?"),

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::output::{ends, plain};
 use crate::read::Frame;
 use crate::reply::{Render, TEXT_LIMIT, cut};
 use crate::toolbox::Context;
@@ -93,36 +94,19 @@ impl Render for Ran {
             rows => format!("\nframes:\n{}", cut(&rows, 1500, "")),
         };
         let room = TEXT_LIMIT - 200 - frames.len();
-        let for_errors = self
-            .stderr
+        let (stdout, stderr) = (plain(&self.stdout), plain(&self.stderr));
+        let for_errors = stderr
             .len()
-            .min((room / 2).max(room.saturating_sub(self.stdout.len())));
-        let errors = if self.stderr.is_empty() {
+            .min((room / 2).max(room.saturating_sub(stdout.len())));
+        let errors = if stderr.is_empty() {
             String::new()
         } else {
-            format!("\nstderr:\n{}", ends(&self.stderr, for_errors))
+            format!("\nstderr:\n{}", ends(&stderr, for_errors))
         };
         format!(
             "exit {}\n{}{errors}{frames}",
             self.returncode,
-            ends(self.stdout.trim_end(), room - for_errors)
+            ends(stdout.trim_end(), room - for_errors)
         )
     }
-}
-
-/// About `length` bytes of `text`, mostly from its end, where a test run has its summary.
-pub(crate) fn ends(text: &str, length: usize) -> String {
-    if text.len() <= length {
-        return text.to_owned();
-    }
-    let (head, tail) = (
-        text.floor_char_boundary(length / 4),
-        text.ceil_char_boundary(text.len() - length * 3 / 4),
-    );
-    format!(
-        "{}\n… {} bytes left out …\n{}",
-        &text[..head],
-        tail - head,
-        &text[tail..]
-    )
 }

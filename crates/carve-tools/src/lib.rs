@@ -6,13 +6,17 @@
 
 mod advice;
 mod arguments;
+mod code;
 mod custom;
 mod desktop;
 mod editor;
 mod failure;
 mod foremost;
+mod glossary;
 mod history;
+mod output;
 mod page;
+mod parameter;
 mod project;
 mod read;
 mod reply;
@@ -24,14 +28,16 @@ mod write;
 
 pub use carve_syntax::DEEP_STACK;
 pub use carve_workspace::{Policy, SETTINGS_FILE, Setup, Task};
+pub use code::Code;
 pub use custom::{CUSTOM_PREFIX, CUSTOM_ROUTE};
 pub use desktop::{DESKTOP_PREFIX, DESKTOP_TOOLS, DesktopChoice, person};
 pub use editor::TOOLS;
-pub use failure::{Code, Failure};
+pub use failure::Failure;
+pub use parameter::Parameter;
 pub use reply::Reply;
 pub use review::Review;
 pub use schema::Schema;
-pub use tool::{Effect, Route, Tool};
+pub use tool::{Effect, Manual, Route, Tool};
 pub use toolbox::{Options, Toolbox, trust};
 
 /// What an MCP client tells its model about this server.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::reply::{TEXT_LIMIT, cut};
+use crate::reply::{SkippedFile, TEXT_LIMIT, cut};
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
 pub(crate) struct Page {
@@ -40,6 +40,16 @@ impl Page {
 }
 
 impl Window {
+    /// The result of a project-wide search.
+    pub fn render_matches(
+        self,
+        rows: impl Iterator<Item = String>,
+        skipped: &[SkippedFile],
+    ) -> String {
+        let head = if self.total == 0 { "No matches.\n" } else { "" };
+        self.render(head, rows, "matches", &SkippedFile::render(skipped))
+    }
+
     /// One row for each item, between `head` and `foot`, as many as fit in a text reply.
     pub fn render(
         self,

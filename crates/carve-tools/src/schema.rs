@@ -8,6 +8,7 @@ use serde_json::Value;
 /// A JSON schema of an object.
 pub type Schema = serde_json::Map<String, Value>;
 
+/// The request's own comment is its `description`.
 pub(crate) fn flat<T: JsonSchema>() -> Schema {
     let settings = SchemaSettings::default().with(|settings| {
         settings.inline_subschemas = true;
@@ -18,7 +19,7 @@ pub(crate) fn flat<T: JsonSchema>() -> Schema {
         .into_generator();
     let mut schema = generator.into_root_schema_for::<T>();
     let mut schema = std::mem::take(schema.ensure_object());
-    schema.retain(|key, _| !matches!(key.as_str(), "title" | "description"));
+    schema.shift_remove("title");
     schema
         .entry("properties")
         .or_insert_with(|| Value::Object(Schema::new()));

@@ -7,9 +7,12 @@ use serde_json::Value;
 
 use crate::reply::Render;
 use crate::toolbox::Context;
-use crate::{CUSTOM_PREFIX, CUSTOM_ROUTE, Failure, Reply, Schema, arguments, custom, schema};
+use crate::{
+    CUSTOM_PREFIX, CUSTOM_ROUTE, Failure, Reply, Schema, arguments, custom, glossary, schema,
+};
 
-/// A tool is its request type. Comments on the fields describe the parameters.
+/// A tool is its request type. Comments on the fields describe the parameters to everyone. The
+/// comment on the type adds to [`Request::DESCRIPTION`] for people, and is not sent to models.
 pub(crate) trait Request: DeserializeOwned + JsonSchema {
     type Reply: Render + 'static;
 
@@ -40,6 +43,12 @@ pub struct Tool {
     /// Adds the named types that it refers to to the generator.
     pub reply_schema: fn(&mut SchemaGenerator) -> schemars::Schema,
     behaviour: Behaviour,
+}
+
+/// A tool's description and request schema, with all that MCP leaves out for brevity.
+pub struct Manual {
+    pub description: String,
+    pub schema: Schema,
 }
 
 enum Behaviour {
@@ -80,8 +89,38 @@ impl Tool {
         }
     }
 
-    /// Flat: no `$ref` and no unions.
+    /// Flat, with no `$ref` and no unions, and as short as a model needs.
     pub fn request_schema(&self) -> Schema {
+        let mut schema = self.commented_schema();
+        schema.shift_remove("description");
+        schema
+    }
+
+    /// The tool described for people.
+    pub fn manual(&self) -> Manual {
+        let mut schema = self.commented_schema();
+        let mut description = self.description.to_owned();
+        if let Some(Value::String(more)) = schema.shift_remove("description") {
+            description += &format!(" {}", more.replace('\n', " "));
+        }
+        if let (Behaviour::BuiltIn { .. }, Some(Value::Object(parameters))) =
+            (&self.behaviour, schema.get_mut("properties"))
+        {
+            for (name, parameter) in parameters {
+                if let (None, Some(meaning)) =
+                    (parameter.get("description"), glossary::meaning(name))
+                {
+                    parameter["description"] = meaning.into();
+                }
+            }
+        }
+        Manual {
+            description,
+            schema,
+        }
+    }
+
+    fn commented_schema(&self) -> Schema {
         match self.behaviour {
             Behaviour::BuiltIn { schema, .. } => schema(),
             Behaviour::Custom(command) => custom::schema(command),

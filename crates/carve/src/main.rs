@@ -7,7 +7,6 @@ mod call;
 mod cli;
 mod http;
 mod mcp;
-mod parameter;
 mod server;
 
 use std::process::ExitCode;

@@ -20,6 +20,8 @@ use crate::{Effect, Failure, Route};
 
 const MOST_STEPS: usize = 200;
 
+/// A step is any of them but capture, launch, logs, locate and batch. All are checked before the
+/// first runs.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Batch {
     steps: Vec<Step>,
@@ -29,7 +31,7 @@ pub(super) struct Batch {
 
 #[derive(Deserialize, JsonSchema)]
 struct Step {
-    /// Any desktop tool but capture and batch
+    /// An input tool, list_windows, observe or wait
     tool: String,
     #[serde(default)]
     kwargs: Map<String, Value>,

@@ -11,6 +11,7 @@ use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Failure, Route};
 
+/// The PNG has its open menus too. Give either `window` or `display`.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Capture {
     window: Option<String>,

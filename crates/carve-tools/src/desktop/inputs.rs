@@ -10,7 +10,7 @@ use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Effect, Failure, Route};
 
-/// What every input tool takes.
+// What every input tool takes. A doc comment would join each tool's description.
 #[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Switches {
@@ -119,6 +119,7 @@ enum Button {
     Middle,
 }
 
+/// An element is scrolled into view if need be.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Click {
     window: String,
@@ -164,6 +165,7 @@ impl Click {
     }
 }
 
+/// A field that has to be focused is typed into at its end.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Type {
     window: String,
@@ -260,6 +262,7 @@ impl Scroll {
     }
 }
 
+/// It holds the left button.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Drag {
     window: String,

@@ -10,6 +10,7 @@ use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Failure, Route};
 
+/// A minimised window is `hidden`.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListWindows {
     title_contains: Option<String>,

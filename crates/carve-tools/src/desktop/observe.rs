@@ -10,6 +10,7 @@ use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Failure, Route};
 
+/// Layout boxes are left out.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Observe {
     window: String,

@@ -12,6 +12,7 @@ use crate::toolbox::Context;
 use crate::write::DIFF_LIMIT;
 use crate::{Failure, Route, desktop};
 
+/// Requests for desktop input are listed too.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct History {
     #[serde(default)]

@@ -108,11 +108,9 @@ impl Request for Undo {
                 self.dry_run,
             ));
         }
-        let replay = context.writer()?.undo(
-            self.to.as_deref().filter(|it| !it.is_empty()),
-            self.dry_run,
-            DIFF_LIMIT,
-        )?;
+        let replay = context
+            .writer()?
+            .undo(self.to.as_deref(), self.dry_run, DIFF_LIMIT)?;
         let count = replay.descriptions.len();
         Ok(Replayed::new(replay, Some(count), self.dry_run))
     }
@@ -136,6 +134,7 @@ impl Request for Redo {
     }
 }
 
+/// A name that is in use moves.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Checkpoint {
     name: String,

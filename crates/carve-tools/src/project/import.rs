@@ -9,6 +9,7 @@ use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Failure, Route};
 
+/// It lasts until the server stops, so on the command line pass `--import` instead.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Import {
     path: String,

@@ -10,6 +10,8 @@ use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Effect, Failure, Route};
 
+/// It lists the text files, and never overwrites other content. A server exports only inside its
+/// workspace, and without the settings.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Serialize {
     output_path: Option<String>,
@@ -79,7 +81,7 @@ impl Request for Serialize {
         };
         let output_path = self
             .output_path
-            .filter(|it| !it.is_empty() && !self.dry_run)
+            .filter(|_| !self.dry_run)
             .map(export)
             .transpose()?;
         Ok(Serialized {

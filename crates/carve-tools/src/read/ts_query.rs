@@ -71,10 +71,7 @@ impl Request for TsQuery {
                 )
             })?;
         let view = context.view()?;
-        let scope = self
-            .scope
-            .filter(|it| !it.is_empty())
-            .map_or(Ok(view.root()), |id| view.resolve(&id))?;
+        let scope = self.scope.map_or(Ok(view.root()), |id| view.resolve(&id))?;
         let should_stop = || view.task.is_cancelled() || Instant::now() > deadline;
         let within = |node: Node| {
             query
@@ -173,16 +170,7 @@ impl Match {
 
 impl Render for Matches {
     fn render(&self) -> String {
-        let head = if self.window.total == 0 {
-            "No matches.\n"
-        } else {
-            ""
-        };
-        self.window.render(
-            head,
-            self.matches.iter().map(Match::render),
-            "matches",
-            &SkippedFile::render(&self.skipped),
-        )
+        let rows = self.matches.iter().map(Match::render);
+        self.window.render_matches(rows, &self.skipped)
     }
 }

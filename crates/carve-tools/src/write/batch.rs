@@ -6,15 +6,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{
-    Applied, Asked, Blamed, Common, Delete, Difference, Effect, Insert, Move, Rename, Rewrite,
+    Applied, Asked, Blamed, Common, Delete, Difference, Insert, Move, Outcome, Rename, Rewrite,
     Single, Update, apply,
 };
 use crate::failure::Errors;
 use crate::reply::{Render, cut};
 use crate::tool::Request;
 use crate::toolbox::Context;
-use crate::{Failure, Route, Schema, arguments, schema};
+use crate::{Effect, Failure, Route, Schema, arguments, schema};
 
+/// It takes `insert`, `update`, `delete`, `move`, `rename` and `rewrite`. Inserts at one spot keep
+/// their order.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Batch {
     operations: Vec<Call>,
@@ -43,7 +45,7 @@ enum Kind {
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Results {
     success: bool,
-    results: Vec<Effect>,
+    results: Vec<Outcome>,
     #[serde(flatten)]
     difference: Difference,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -56,7 +58,7 @@ impl Request for Batch {
     const NAME: &str = "batch";
     const DESCRIPTION: &str = "Make several changes, in any files, all or none. Every ID refers to the state before the batch.";
     const ROUTE: Route = Route::Post("/tree/batch");
-    const EFFECT: crate::Effect = crate::Effect::Destroys;
+    const EFFECT: Effect = Effect::Destroys;
     const POSITIONAL: &[&str] = &["operations"];
 
     fn run(self, context: &Context) -> Result<Results, Failure> {
@@ -91,7 +93,7 @@ impl Request for Batch {
             Err(failures)
         };
         let Applied {
-            effects: results,
+            outcomes: results,
             difference,
             warnings,
         } = applied.map_err(summarize)?;
@@ -129,14 +131,14 @@ fn summarize(failures: Vec<Blamed>) -> Failure {
 
 impl Render for Results {
     fn render(&self) -> String {
-        let effects = Vec::from_iter(
+        let outcomes = Vec::from_iter(
             self.warnings
                 .iter()
                 .cloned()
-                .chain(self.results.iter().map(Effect::render)),
+                .chain(self.results.iter().map(Outcome::render)),
         )
         .join("\n");
         self.difference
-            .render(&cut(&effects, 4000, "All were made."))
+            .render(&cut(&outcomes, 4000, "All were made."))
     }
 }

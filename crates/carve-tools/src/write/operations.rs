@@ -10,11 +10,10 @@ use crate::toolbox::Context;
 use crate::{Effect, Failure, Route};
 
 fn position(given: Option<String>) -> Result<Position, Failure> {
-    Ok(given
-        .filter(|it| !it.is_empty())
-        .map_or(Ok(Position::End), |it| it.parse())?)
+    Ok(given.map_or(Ok(Position::End), |it| it.parse())?)
 }
 
+/// A new file is checked as `language`, or else by its name.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Insert {
     parent_id: String,
@@ -52,10 +51,9 @@ impl Single for Insert {
         } = self;
         let language = self
             .language
-            .filter(|it| !it.is_empty())
             .map(|name| workspace.language_named(&name))
             .transpose()?;
-        let operation = match (file_name.filter(|it| !it.is_empty()), snippet) {
+        let operation = match (file_name, snippet) {
             (Some(name), content) => Operation::Create {
                 folder: parent_id,
                 name,
@@ -121,6 +119,7 @@ impl Single for Update {
     }
 }
 
+/// The reply warns of the uses that remain.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Delete {
     node_id: String,
@@ -193,10 +192,7 @@ impl Single for Move {
             common,
             ..
         } = self;
-        let (position, name) = (
-            position(self.position)?,
-            file_name.filter(|it| !it.is_empty()),
-        );
+        let (position, name) = (position(self.position)?, file_name);
         Ok((
             Asked::Edit(Operation::Move {
                 id,

@@ -9,6 +9,7 @@ use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Effect, Failure, Route};
 
+/// `replaced` counts the places that were changed.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Rename {
     node_id: String,

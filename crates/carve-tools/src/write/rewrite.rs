@@ -12,6 +12,7 @@ use crate::tool::Request;
 use crate::toolbox::Context;
 use crate::{Effect, Failure, Route};
 
+/// `replaced` counts the places that were changed.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Rewrite {
     pattern: String,
@@ -53,13 +54,12 @@ struct Match {
 
 impl Rewrite {
     fn search(&self, workspace: &Workspace) -> Result<Search, Failure> {
-        let language = self.language.as_deref().filter(|it| !it.is_empty());
         Ok(Search {
             pattern: self.pattern.clone(),
-            language: language
+            language: (self.language.as_deref())
                 .map(|it| workspace.language_named(it))
                 .transpose()?,
-            scope: self.scope.clone().filter(|it| !it.is_empty()),
+            scope: self.scope.clone(),
         })
     }
 }
@@ -115,13 +115,8 @@ impl Render for Rewritten {
             Self::Changed(mutation) => return mutation.render(),
             Self::Found(found) => found,
         };
-        let head = if window.total == 0 {
-            "No matches.\n"
-        } else {
-            ""
-        };
         let rows = (matches.iter())
             .map(|it| format!("{} {} {}", it.node_id, it.line, cut(&it.text, 240, "")));
-        window.render(head, rows, "matches", &SkippedFile::render(skipped))
+        window.render_matches(rows, skipped)
     }
 }

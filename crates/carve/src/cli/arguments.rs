@@ -3,13 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use carve_tools::{Failure, Tool};
+use carve_tools::{Failure, Manual, Parameter, Tool};
 use clap::builder::ValueParser;
 use clap::{Arg, ArgGroup, ArgMatches, Command, value_parser};
 
 use super::input::{self, STDIN};
 use crate::call::Arguments;
-use crate::parameter::Parameter;
 
 /// The parameters that may also come from a file or standard input.
 const LONG_TEXTS: [&str; 3] = ["snippet", "traceback", "operations"];
@@ -36,8 +35,12 @@ impl Way {
 }
 
 /// Nothing is marked as required: the toolbox says what is missing, as it does to every caller.
-pub fn declare(mut command: Command, tool: &Tool) -> Command {
-    let schema = tool.request_schema();
+pub fn declare(command: Command, tool: &Tool) -> Command {
+    let Manual {
+        description,
+        schema,
+    } = tool.manual();
+    let mut command = command.about(description);
     for parameter in Parameter::all(&schema) {
         let mut ways = Vec::new();
         let place = tool.positional.iter().position(|&n| n == parameter.name);

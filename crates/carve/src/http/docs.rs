@@ -1,11 +1,10 @@
 //! One page that lists the routes. It loads nothing and runs no script.
 
-use carve_tools::{Tool, Toolbox};
+use carve_tools::{Parameter, Tool, Toolbox};
 use html_escape::encode_text;
 
 use super::endpoint;
 use crate::VERSION;
-use crate::parameter::Parameter;
 
 const STYLE: &str = "\
 :root { color-scheme: light dark }
@@ -34,9 +33,10 @@ A GET takes them in the query string. A failure is <code>{{"error", "code", …}
 
 fn section(tool: &Tool) -> String {
     let (method, path) = endpoint(tool);
-    let (path, description) = (encode_text(path), encode_text(tool.description));
+    let manual = tool.manual();
+    let (path, description) = (encode_text(path), encode_text(&manual.description));
     let mut html = format!("<h2>{method} {path}</h2>\n<p>{description}</p>\n");
-    let rows: String = Parameter::all(&tool.request_schema()).map(row).collect();
+    let rows: String = Parameter::all(&manual.schema).map(row).collect();
     if !rows.is_empty() {
         html += &format!("<table>\n<tr><th>Parameter<th>Type<th>Meaning\n{rows}</table>\n");
     }

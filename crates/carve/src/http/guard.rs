@@ -10,7 +10,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
-use carve_tools::{Code, Failure};
+use carve_tools::{Code, Failure, Route, TOOLS};
 use constant_time_eq::constant_time_eq;
 
 use super::request::{discard, read_body};
@@ -77,7 +77,8 @@ impl Guard {
             check_token(headers, token)?;
         }
         check_origin(headers)?;
-        if method == Method::POST {
+        // The 405 that follows is better advice than a header that would not help.
+        if method == Method::POST && !is_get_only(uri.path()) {
             check_content_type(headers)?;
         }
         Ok(())
@@ -138,6 +139,10 @@ fn check_origin(headers: &HeaderMap) -> Result<(), Failure> {
     }
     let error = "Requests from another origin's pages are refused.";
     Err(Failure::forbidden("origin", error))
+}
+
+fn is_get_only(path: &str) -> bool {
+    (TOOLS.iter()).any(|tool| matches!(tool.route, Route::Get(own) if own == path))
 }
 
 /// A page may post a form or plain text anywhere, but must ask before it posts JSON.

@@ -1,13 +1,12 @@
 //! The OpenAPI 3.1 description, derived from the tool list.
 
-use carve_tools::{Failure, Route, Tool, Toolbox};
+use carve_tools::{Failure, Manual, Parameter, Route, Schema, Tool, Toolbox};
 use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::{JSON, endpoint};
 use crate::VERSION;
-use crate::parameter::Parameter;
 
 /// Each status that a failure may have: its name among the components, and its meaning.
 const FAILURES: [(u16, &str, &str); 11] = [
@@ -64,13 +63,16 @@ fn operation(tool: &Tool, generator: &mut SchemaGenerator) -> Value {
     for (status, name, _) in FAILURES {
         responses[status.to_string()] = json!({ "$ref": format!("#/components/responses/{name}") });
     }
-    let mut operation = json!({ "operationId": tool.name, "description": tool.description });
-    let request = tool.request_schema();
+    let Manual {
+        description,
+        schema: request,
+    } = tool.manual();
+    let mut operation = json!({ "operationId": tool.name, "description": description });
     match tool.route {
         Route::Get(_) => operation["parameters"] = Parameter::all(&request).map(in_query).collect(),
         Route::Post(_) => {
             // Always required, so that generated clients send the content type that a POST needs.
-            let content = json!({ JSON: { "schema": request } });
+            let content = json!({ JSON: { "schema": body_schema(&request) } });
             operation["requestBody"] = json!({ "required": true, "content": content });
         }
     }
@@ -78,12 +80,36 @@ fn operation(tool: &Tool, generator: &mut SchemaGenerator) -> Value {
     operation
 }
 
+/// Says what MCP's schemas leave out: that an optional parameter may be null.
+fn body_schema(request: &Schema) -> Value {
+    let mut body = json!(request);
+    for parameter in Parameter::all(request) {
+        let mut schema = value_schema(&parameter);
+        if !parameter.required {
+            schema["type"] = json!([parameter.kind(), "null"]);
+            if let Some(Value::Array(choices)) = schema.get_mut("enum") {
+                choices.push(Value::Null);
+            }
+        }
+        body["properties"][parameter.name] = schema;
+    }
+    body
+}
+
+fn value_schema(parameter: &Parameter) -> Value {
+    let mut schema = parameter.schema.clone();
+    if parameter.kind() == "integer" {
+        (schema["minimum"], schema["maximum"]) = (0.into(), u64::MAX.into());
+    }
+    schema
+}
+
 fn in_query(parameter: Parameter) -> Value {
     json!({
         "name": parameter.name,
         "in": "query",
         "required": parameter.required,
-        "schema": parameter.schema,
+        "schema": value_schema(&parameter),
     })
 }
 

@@ -1,11 +1,10 @@
 //! A tool's arguments, from a request's body or query string.
 
 use axum::body::{Body, Bytes};
-use carve_tools::{Code, Failure, REQUEST_LIMIT, Tool};
+use carve_tools::{Code, Failure, Parameter, REQUEST_LIMIT, Tool};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 
 use crate::call::{Arguments, too_large};
-use crate::parameter::Parameter;
 
 const DISCARD_LIMIT: usize = 4 * REQUEST_LIMIT;
 
@@ -47,11 +46,13 @@ pub fn from_query(query: &str, tool: &Tool) -> Result<Arguments, Failure> {
     let schema = tool.request_schema();
     let mut arguments = Arguments::new();
     for (name, text) in form_urlencoded::parse(query.as_bytes()).into_owned() {
-        let value = match Parameter::all(&schema).find(|parameter| parameter.name == name) {
-            Some(parameter) => parameter.parse(text)?,
-            None => text.into(),
+        let Some(parameter) = Parameter::named(&schema, &name) else {
+            continue;
         };
-        arguments.insert(name, value);
+        if arguments.insert(name, parameter.parse(text)?).is_some() {
+            let name = parameter.name;
+            return Err(Failure::invalid(name, format!("Give {name} only once.")));
+        }
     }
     Ok(arguments)
 }

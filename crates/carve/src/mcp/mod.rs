@@ -162,7 +162,8 @@ impl ServerHandler for Handler {
     ) -> Result<ReadResourceResponse, ErrorData> {
         if request.uri != GUIDE_URI {
             let error = format!("The only resource is {GUIDE_URI}.");
-            return Err(ErrorData::resource_not_found(error, None));
+            let asked = serde_json::json!({ "uri": request.uri });
+            return Err(ErrorData::resource_not_found(error, Some(asked)));
         }
         let guide = ResourceContents::text(GUIDE, GUIDE_URI).with_mime_type(MARKDOWN);
         Ok(ReadResourceResult::new(vec![guide]).into())

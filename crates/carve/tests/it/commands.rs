@@ -14,6 +14,7 @@ tool_timeout = 2
 words = "printf '[%s]' {args} {file}"
 quoted = """printf '[%s]' "a {text}" 'b {text}' {{c}} ${HOME:+d}"""
 nested = """printf '[%s]' "$(printf '<%s>' {file} {args})" ${NONE:-${HOME:+e}}"""
+colour = 'printf "\033[31mred\033[0m"'
 fail = "echo out; echo err >&2; exit 3"
 loud = "yes | head -c 5000000; echo end"
 hang = "(echo up; exec sleep 600) > pipe & sleep 600"
@@ -182,4 +183,12 @@ fn any_command_can_be_read() {
             .count(),
         3000
     );
+}
+
+#[test]
+fn colours_are_kept_from_a_model_and_not_from_a_program() {
+    let project = project();
+    assert_eq!(project.cli(&["run", "colour", ALLOW]).ok(), "exit 0\nred\n");
+    let reply = project.cli(&["run", "colour", ALLOW, "--json"]).json();
+    assert_eq!(reply["stdout"], "\x1b[31mred\x1b[0m");
 }

@@ -1,6 +1,6 @@
 //! The HTTP server.
 
-use carve_tools::{REQUEST_LIMIT, Route, TOOLS, Tool};
+use carve_tools::{Parameter, REQUEST_LIMIT, Route, TOOLS, Tool};
 use serde_json::{Value, json};
 
 use crate::support::{Http, METHOD, Project, Response, SAMPLE, ToolResult};
@@ -187,14 +187,15 @@ fn every_route_refuses_a_foreign_origin() {
 fn every_post_must_say_that_it_is_json() {
     let project = Project::sample();
     let server = project.http();
-    for (_, path) in every_route() {
+    for (method, path) in every_route() {
+        let is_get_tool = method == "GET" && TOOLS.iter().any(|it| endpoint(it).1 == path);
         for headers in [
             &[][..],
             &[("Content-Type", "text/plain; application/json")],
             &[("Content-Type", "application/x-www-form-urlencoded")],
         ] {
             let response = server.send("POST", path, headers, "{}");
-            response.failure(415, "invalid_request");
+            response.failure(if is_get_tool { 405 } else { 415 }, "invalid_request");
         }
     }
     let headers = [("Content-Type", "Application/JSON; charset=utf-8")];
@@ -278,10 +279,68 @@ fn openapi_covers_every_tool() {
                 "{path} {status}"
             );
         }
-        if method == "POST" {
-            let schema = &operation["requestBody"]["content"]["application/json"]["schema"];
-            assert_eq!(schema.as_object(), Some(&tool.request_schema()));
+    }
+}
+
+#[test]
+fn openapi_and_the_server_agree_on_every_parameter() {
+    let project = Project::sample();
+    let server = project.http();
+    let document = server.get("/openapi.json").json();
+    for tool in TOOLS {
+        let Route::Post(path) = tool.route else {
+            continue;
+        };
+        let body = &document["paths"][path]["post"]["requestBody"]["content"][JSON.1]["schema"];
+        for parameter in Parameter::all(&tool.request_schema()) {
+            let (name, kind) = (parameter.name, parameter.kind());
+            let described = &body["properties"][name];
+            let types = match parameter.required {
+                true => json!(kind),
+                false => json!([kind, "null"]),
+            };
+            assert_eq!(described["type"], types, "{path} {name}");
+            if kind == "integer" {
+                assert_eq!(described["minimum"], 0, "{path} {name}");
+                let refusal = server.post(path, json!({ name: -1 }));
+                assert_eq!(refusal.failure(422, "invalid_request")["parameter"], name);
+            }
         }
+    }
+}
+
+#[test]
+fn a_whole_float_is_an_integer_and_an_empty_option_is_absent() {
+    let project = Project::sample();
+    let server = project.http();
+    let levels = |levels| {
+        server.post(
+            "/tree/ancestors",
+            json!({"node_id": METHOD, "levels": levels}),
+        )
+    };
+    assert_eq!(levels(2.0).json().as_array().unwrap().len(), 2);
+    levels(1.5).failure(422, "invalid_request");
+
+    let blank = json!({"snippet": "x = 1", "language": ""});
+    assert_eq!(server.post("/tree/validate", blank).json()["valid"], true);
+    let blank = json!({"parent_id": "app.py", "snippet": "x = 1", "position": "", "file_name": ""});
+    server.post("/tree/insert", blank).json();
+    let blank = json!({"skip": true, "to": ""});
+    assert_eq!(server.post("/tree/undo", blank).json()["undone_count"], 0);
+}
+
+#[test]
+fn a_query_gives_each_parameter_once_and_of_its_type() {
+    let project = Project::sample();
+    let server = project.http();
+    server.get("/tree/history?limit=1&unknown=x").json();
+    for query in ["limit=null", "limit=-1", "limit=x", "limit=1&limit=2"] {
+        let response = server.get(&format!("/tree/history?{query}"));
+        assert_eq!(
+            response.failure(422, "invalid_request")["parameter"],
+            "limit"
+        );
     }
 }
 

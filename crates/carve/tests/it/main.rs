@@ -18,6 +18,7 @@ mod model;
 mod moves;
 mod python_client;
 mod reading;
+mod reference_page;
 mod references;
 mod renames;
 mod review;

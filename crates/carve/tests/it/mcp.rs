@@ -86,7 +86,7 @@ fn the_guide_is_a_resource() {
     let read = mcp.request("resources/read", json!({"uri": "carve://guide"}));
     assert_eq!(read["contents"][0]["text"], GUIDE);
     let id = mcp.send("resources/read", json!({"uri": "carve://other"}));
-    assert!(mcp.answer(id)["error"].is_object());
+    assert_eq!(mcp.answer(id)["error"]["data"]["uri"], "carve://other");
 }
 
 #[test]

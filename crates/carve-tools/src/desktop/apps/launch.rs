@@ -20,6 +20,7 @@ const POLL: Duration = Duration::from_millis(40);
 /// How long a window has to show its controls and hold still. Some never do.
 const FURNISHING: Duration = Duration::from_secs(3);
 
+/// It needs `--allow-custom-tools`.
 #[derive(Deserialize, Serialize, JsonSchema)]
 pub(crate) struct Launch {
     app: String,

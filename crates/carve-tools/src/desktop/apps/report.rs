@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Run;
-use crate::custom::ends;
+use crate::output::{ends, plain};
 use crate::read::Frame;
 use crate::reply::{Render, TEXT_LIMIT};
 use crate::toolbox::Context;
@@ -26,7 +26,7 @@ pub(crate) struct Report {
     /// After a signal, 128 and its number. Unknown if a wrapper left the app running.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) exit_code: Option<i32>,
-    /// Both streams. Of a long one, the start and the end.
+    /// Both streams, without colours. Of a long one, the start and the end.
     pub(super) output: String,
     /// The places that the output names, as `error_locate` gives them.
     frames: Vec<Frame>,
@@ -40,7 +40,7 @@ impl Report {
         // The status first, so that the output of an app that has ended is whole.
         let running = run.is_running();
         let status = run.status().filter(|_| !running);
-        let output = run.app.output_from(start);
+        let output = plain(&run.app.output_from(start));
         // What the app said is worth having even if the call is cancelled now.
         let located = context
             .view()
