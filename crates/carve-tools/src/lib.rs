@@ -9,6 +9,7 @@ mod arguments;
 mod code;
 mod custom;
 mod desktop;
+mod echo;
 mod editor;
 mod failure;
 mod foremost;

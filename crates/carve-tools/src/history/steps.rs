@@ -4,10 +4,11 @@ use carve_workspace::Replay;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::echo::echo;
 use crate::reply::{Render, cut};
 use crate::tool::Request;
 use crate::toolbox::Context;
-use crate::write::{DIFF_LIMIT, ECHO_LIMIT};
+use crate::write::DIFF_LIMIT;
 use crate::{Effect, Failure, Route};
 
 #[derive(Deserialize, JsonSchema)]
@@ -72,11 +73,7 @@ impl Render for Replayed {
                 "Dry run: nothing was written.\n{verb} {}\n{}",
                 self.description, self.diff
             ),
-            _ => format!(
-                "{verb} {}\n{}",
-                self.description,
-                cut(&self.diff, ECHO_LIMIT, "")
-            ),
+            _ => format!("{verb} {}\n{}", self.description, echo(&self.diff)),
         }
     }
 }

@@ -12,7 +12,7 @@ use carve_refactor::{Planned, Request as Asked};
 use carve_workspace::{Authorship, Fault, Receipt, Workspace};
 pub(crate) use operations::{Delete, Insert, Move, Update};
 pub(crate) use rename::Rename;
-pub(crate) use reply::{DIFF_LIMIT, ECHO_LIMIT};
+pub(crate) use reply::DIFF_LIMIT;
 use reply::{Difference, Mutation, Outcome};
 pub(crate) use rewrite::Rewrite;
 use schemars::JsonSchema;

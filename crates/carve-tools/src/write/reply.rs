@@ -5,12 +5,11 @@ use carve_workspace::{Done, Operation};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::reply::{Render, TEXT_LIMIT, count, cut};
+use crate::echo::echo;
+use crate::reply::{Render, TEXT_LIMIT, count};
 
 /// The longest diff in a reply, in bytes.
 pub(crate) const DIFF_LIMIT: usize = TEXT_LIMIT - 1000;
-/// A model knows what it just wrote, so a real edit's text reply shows only the start of a long diff.
-pub(crate) const ECHO_LIMIT: usize = 480;
 
 /// What one operation did.
 #[derive(Serialize, JsonSchema)]
@@ -130,7 +129,7 @@ impl Difference {
             .map_or(&*self.diff, |at| &self.diff[at + 1..]);
         match self.dry_run {
             true => format!("Dry run: nothing was written.\n{outcomes}\n{hunks}"),
-            false => format!("{outcomes}\n{}", cut(hunks, ECHO_LIMIT, "")),
+            false => format!("{outcomes}\n{}", echo(hunks)),
         }
     }
 }
