@@ -1,5 +1,6 @@
-//! Tries Carve's edits on real code. It works in memory and writes no file.
+//! Tries Carve's edits on real code. It changes no file in the folder that it is given.
 
+mod bytes;
 mod dedent;
 mod peers;
 mod replay;
@@ -16,6 +17,8 @@ use carve_workspace::{Setup, Task, Workspace, WorkspacePath};
 use clap::{Parser, Subcommand};
 use peers::Peers;
 use tally::Tally;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Parser)]
 struct Arguments {
@@ -43,9 +46,11 @@ enum Survey {
     Peers { folder: PathBuf },
     /// Update each function of one release with its text in the next, and expect that text
     Replay { old: PathBuf, new: PathBuf },
+    /// Count what a model writes and reads for ten tasks on Django 5.2, with Carve and without
+    Bytes(bytes::Survey),
 }
 
-fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+fn main() -> Result<ExitCode> {
     let Arguments { survey, show } = Arguments::parse();
     let tally = Tally::default();
     match survey {
@@ -70,6 +75,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
                 }
             })?;
         }
+        Survey::Bytes(survey) => return survey.run().map(|()| ExitCode::SUCCESS),
     }
     Ok(if tally.report(show) {
         ExitCode::SUCCESS
