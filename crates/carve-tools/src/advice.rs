@@ -1,5 +1,7 @@
 //! Each error of the layers below, with its code and what to try next.
 
+use std::io::{self, ErrorKind};
+
 use carve_syntax::{EditError, LookupError};
 use carve_workspace::Error;
 
@@ -66,11 +68,25 @@ impl From<Error> for Failure {
             ),
             Error::Settings { .. } => Self::invalid(crate::SETTINGS_FILE, format!("{said}.")),
             Error::Cancelled => Self::new(Code::Cancelled, "The call was cancelled."),
+            Error::Io { cause, .. } if is_about_the_name(&cause) => Self::new(
+                Code::InvalidRequest,
+                format!("{said}. Choose another path."),
+            ),
             Error::Io { .. } => Self::new(
                 Code::Io,
                 format!("{said}. Check the file's permissions and the disk, then try again."),
             ),
         }
+    }
+}
+
+/// The path cannot name a file here, which is the caller's to mend and not the disk's.
+fn is_about_the_name(cause: &io::Error) -> bool {
+    match cause.kind() {
+        ErrorKind::InvalidFilename | ErrorKind::NotADirectory => true,
+        // A NUL, which never reaches the system.
+        ErrorKind::InvalidInput => cause.raw_os_error().is_none(),
+        _ => false,
     }
 }
 

@@ -331,6 +331,33 @@ fn a_whole_float_is_an_integer_and_an_empty_option_is_absent() {
 }
 
 #[test]
+fn a_path_that_cannot_be_is_the_callers_fault() {
+    let project = Project::sample();
+    let server = project.http();
+    let before = project.snapshot();
+    for path in ["a\0b", &"x".repeat(300), "app.py/x"] {
+        for (route, body) in [
+            ("/project/serialize", json!({"output_path": path})),
+            ("/project/import", json!({"path": path})),
+            ("/tree/inspect", json!({"node_id": path})),
+            ("/tree/search", json!({"scope": path})),
+            ("/tree/insert", json!({"parent_id": ".", "file_name": path})),
+            (
+                "/tree/move",
+                json!({"node_id": "app.py", "dest_parent_id": ".", "file_name": path}),
+            ),
+        ] {
+            let Response { status, body, .. } = server.post(route, body);
+            assert!(
+                (400..500).contains(&status),
+                "{route} {path:.9}: {status} {body}"
+            );
+        }
+    }
+    assert_eq!(project.snapshot(), before);
+}
+
+#[test]
 fn a_query_gives_each_parameter_once_and_of_its_type() {
     let project = Project::sample();
     let server = project.http();
