@@ -68,7 +68,10 @@ impl<'v> Project<'v> {
                 && rules.covers(view.workspace.language_of(entry))
                 && Some(&entry.path) != except
         });
-        let can_wait = |entry: &Entry| entry.is_known_text() && !rules.declares_packages;
+        let can_wait = |entry: &Entry| match rules.package {
+            Some(_) => entry.heading().is_some_and(|it| it.get().is_some()),
+            None => entry.is_known_text(),
+        };
         let (waiting, pressing): (Vec<&Entry>, Vec<_>) = own.iter().partition(|it| can_wait(it));
         let sources = view.read_each(pressing, |path, source| Some((path, source)))?;
         let mut project = Self {
@@ -170,6 +173,15 @@ impl<'v> Project<'v> {
             let source = self.entry(file).and_then(|it| self.view.read_or_skip(it));
             Arc::new(source.unwrap_or_else(|| Source::new("")))
         })
+    }
+
+    /// The package that the file says it is in.
+    pub fn package(&self, file: FileId) -> &str {
+        let read = || self.rules.package.map_or("", |read| read(self.text(file)));
+        match self.entry(file).and_then(Entry::heading) {
+            Some(kept) => kept.get_or_init(|| read().into()),
+            None => read(),
+        }
     }
 
     pub fn written(&self, file: FileId, span: Span) -> &str {

@@ -136,6 +136,16 @@ impl Document {
         held.get_or_insert_with(|| Arc::new(parse())).clone()
     }
 
+    /// Roughly the bytes that it takes without its syntax trees.
+    pub fn footprint(&self) -> usize {
+        // A name, a mark, and a place among its parent's members.
+        const BESIDE_ENTRY: usize = 40;
+        let Outline { entries, bodies } = &self.outline;
+        let outline =
+            size_of_val(&**entries) + BESIDE_ENTRY * entries.len() + size_of_val(&**bodies);
+        size_of::<Self>() + self.text().len() + outline
+    }
+
     /// Whether its syntax trees are at hand without parsing.
     pub fn has_trees(&self) -> bool {
         self.syntax.lock().is_ok_and(|held| held.is_some())

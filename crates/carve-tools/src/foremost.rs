@@ -55,11 +55,15 @@ impl<K: Ord + Copy, T> Foremost<K, T> {
     pub fn finish(self) -> (Vec<T>, usize) {
         let state = self.state.into_inner();
         let State {
-            mut batches, total, ..
+            mut batches,
+            kept,
+            total,
+            ..
         } = state.unwrap_or_else(PoisonError::into_inner);
         // Most batches are in order already, which leaves little for the second sort.
         batches.sort_by_key(|batch| batch.first().map(|(key, _)| *key));
-        let mut items = Vec::from_iter(batches.into_iter().flatten());
+        let mut items = Vec::with_capacity(kept);
+        batches.into_iter().for_each(|batch| items.extend(batch));
         items.sort_by_key(|(key, _)| *key);
         items.truncate(self.most);
         (items.into_iter().map(|(_, item)| item).collect(), total)

@@ -1,5 +1,7 @@
 //! The tools, bound to one workspace.
 
+use std::sync::Arc;
+
 use carve_workspace::{Error, Policy, Setup, View, Workspace, Writer};
 
 use crate::desktop::{self, Session};
@@ -24,7 +26,7 @@ pub struct Options {
 
 pub struct Toolbox {
     /// A server with a wrong path still starts, so that its client can show why.
-    workspace: Result<Workspace, Failure>,
+    workspace: Result<Arc<Workspace>, Failure>,
     custom: Vec<Tool>,
     policy: Policy,
     export_anywhere: bool,
@@ -51,7 +53,7 @@ impl Toolbox {
     ) -> Result<Self, Failure> {
         let workspace = match Workspace::open(&setup) {
             Err(error @ Error::NoWorkspace { .. }) => Err(error.into()),
-            workspace => Ok(workspace?),
+            workspace => Ok(Arc::new(workspace?)),
         };
         let mut custom = Vec::new();
         if let Ok(workspace) = &workspace {
@@ -180,20 +182,20 @@ impl Toolbox {
                 format!("Unknown tool: {name}. Use one of {known}."),
             ));
         };
-        tool.run(
-            &Context {
-                toolbox: self,
-                task,
-                is_for_text,
-            },
-            arguments,
-        )
+        let context = Context {
+            toolbox: self,
+            task,
+            is_for_text,
+        };
+        let reply = tool.run(&context, arguments);
+        self.workspace.iter().for_each(Workspace::warm_up);
+        reply
     }
 }
 
 impl<'a> Context<'a> {
     pub fn workspace(&self) -> Result<&'a Workspace, Failure> {
-        self.toolbox.workspace.as_ref().map_err(Failure::clone)
+        self.toolbox.workspace.as_deref().map_err(Failure::clone)
     }
 
     pub fn view(&self) -> Result<View<'a>, Failure> {

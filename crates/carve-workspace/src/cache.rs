@@ -8,8 +8,8 @@ use carve_syntax::{Document, Language, Limit, Source};
 use crate::path::WorkspacePath;
 use crate::workspace::lock;
 
-/// Bytes of source whose outlines are kept. Text and outline take about three times this.
-const OUTLINE_BUDGET: usize = 64 << 20;
+/// Bytes that texts and outlines may take.
+const OUTLINE_BUDGET: usize = 128 << 20;
 /// Bytes of source whose syntax trees are kept. The trees take about 23 times this.
 pub(crate) const TREE_BUDGET: usize = 2 << 20;
 
@@ -44,17 +44,17 @@ impl Cache {
     }
 
     pub fn keep(&self, path: &WorkspacePath, document: Arc<Document>) {
-        let size = document.text().len();
         let mut state = lock(&self.0);
-        if state.bytes + size > OUTLINE_BUDGET && !state.documents.contains_key(path) {
-            // A scan of a project this large would push out each file before its next use anyway.
-            let victim = state.documents.keys().next().cloned();
-            state.bytes -= victim
-                .and_then(|path| state.documents.remove(&path))
-                .map_or(0, |it| it.text().len());
+        let old = state.documents.remove(path);
+        state.bytes += document.footprint();
+        state.bytes -= old.as_ref().map_or(0, |old| old.footprint());
+        // Any will do. A scan of a project this large pushes out each file before its next use.
+        while state.bytes > OUTLINE_BUDGET
+            && let Some((_, victim)) = { state.documents.extract_if(|_, _| true).next() }
+        {
+            state.bytes -= victim.footprint();
         }
-        let old = state.documents.insert(path.clone(), document.clone());
-        state.bytes = state.bytes + size - old.as_ref().map_or(0, |old| old.text().len());
+        state.documents.insert(path.clone(), document.clone());
 
         let old_position = old.and_then(|old| {
             state

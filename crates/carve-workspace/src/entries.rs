@@ -41,6 +41,12 @@ impl Entry {
         self.sketch.get().is_some()
     }
 
+    /// Room for a few words of its text that a caller needs of every file, such as the package that
+    /// it declares. They last as long as it [is known](Self::is_known_text).
+    pub fn heading(&self) -> Option<&OnceLock<Box<str>>> {
+        Some(&self.sketch.get()?.heading)
+    }
+
     pub(crate) fn precedes(&self, other: &WorkspacePath) -> bool {
         self.path.names().lt(other.names())
     }

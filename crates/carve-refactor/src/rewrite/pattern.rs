@@ -1,6 +1,7 @@
 //! An ast-grep pattern in one language, matched on trees that Carve has parsed.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -68,6 +69,8 @@ pub(super) struct Pattern {
     literals: Vec<(String, bool)>,
     /// Of the longest of those.
     words: Words,
+    /// Whether a statement inside a match can only be part of a variable, and be anything at all.
+    pub ignores_statements: bool,
 }
 
 pub(super) struct Found {
@@ -122,7 +125,12 @@ impl Pattern {
             .collect();
         literals.retain(|(text, _)| !text.is_empty());
         literals.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
+        let mut kinds = (parts(&pattern.node).into_iter())
+            .filter_map(|part| grammar.0.node_kind_for_id(kind_of(part)?));
+        let mut variables = HashSet::new();
         Ok(Self {
+            ignores_statements: !kinds.any(|kind| language.holds_members(kind))
+                && (VARIABLE.find_iter(text)).all(|it| variables.insert(it.as_str())),
             language,
             grammar,
             pattern,

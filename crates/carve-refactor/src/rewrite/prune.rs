@@ -1,7 +1,7 @@
 //! Searching a file whose outline is still kept, but not its tree.
 //!
-//! Parsing is nearly all the cost of a search. The outline shows which members of the file and its
-//! classes lack the pattern's literals, and their lines are left out of the parse.
+//! Parsing is nearly all the cost of a search. The outline shows which definitions and statements
+//! lack the pattern's literals, and their lines are left out of the parse.
 
 use std::ops::Range;
 
@@ -60,15 +60,22 @@ fn add_gaps(
     kind: &str,
     gaps: &mut Vec<Range<usize>>,
 ) -> Option<bool> {
-    if parent.is_kind(kind) {
+    if parent.is_kind(kind) && !pattern.ignores_statements {
         return None;
     }
     let text = parent.document().text();
     let mut may_match = false;
     for member in parent.children() {
-        if pattern.may_match(member.source()) {
-            may_match = true;
-            if member.role() == Role::Class {
+        let role = member.role();
+        // What is not a whole statement may be missed, as an `except` is by its `try`.
+        let can_go = matches!(
+            role,
+            Role::Statement | Role::Function | Role::Class | Role::Variable
+        ) || matches!(parent.role(), Role::File | Role::Class);
+        let is_hopeful = pattern.may_match(member.source());
+        if is_hopeful || !can_go {
+            may_match |= is_hopeful;
+            if role == Role::Class || pattern.ignores_statements {
                 add_gaps(member, pattern, kind, gaps)?;
             }
             continue;

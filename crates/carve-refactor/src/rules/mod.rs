@@ -40,8 +40,8 @@ pub(crate) struct Rules {
     pub layout: fn(&Project) -> Arc<dyn Layout>,
     /// Without it, a move leaves imports alone.
     pub dialect: Option<&'static dyn Dialect>,
-    /// Whether a file says which package it is in, so that the layout takes the text of them all.
-    pub declares_packages: bool,
+    /// Where a file says which package it is in: that name, from its text.
+    pub package: Option<fn(&str) -> &str>,
     /// Whether data and style sheets are imported too.
     pub imports_any_file: bool,
     /// Whether a module can be passed around, and a value be of another type than it is said to be.
@@ -85,7 +85,7 @@ impl Rules {
             layout,
             unread_extensions: &[],
             dialect: None,
-            declares_packages: false,
+            package: None,
             imports_any_file: false,
             is_dynamic: false,
             inherits_plain_names: false,

@@ -146,8 +146,32 @@ pub(super) static LANGUAGE: Language = Language {
     indent: Some("\t"),
     needs_final_newline: true,
     check: Check::Tree(check),
+    may_define,
     ..Language::BASE
 };
+
+/// Most sightings are in a comment, or are a type or a value that follows a dot.
+fn may_define(text: &str, Sightings { offsets, is_wanted }: Sightings) -> bool {
+    for word in offsets.map(|at| word_around(text, at)) {
+        let line = text[crate::lines::line_start(text, word.start)..word.start].trim_start();
+        let is_comment = line.starts_with("//") && !line.contains("*/");
+        // An embedded field, like `*bufio.Reader`, has the name of its type, and starts its member.
+        let is_member_of_other = line.strip_suffix('.').is_some_and(|qualified| {
+            let lead =
+                qualified.trim_end_matches(|c: char| c.is_alphanumeric() || "_* \t".contains(c));
+            let is_alone = !qualified[lead.len()..]
+                .trim()
+                .trim_start_matches(['*', ' '])
+                .contains([' ', '\t']);
+            !(is_alone && (lead.is_empty() || lead.ends_with(['{', ';', '/'])))
+                || text[word.end..].starts_with('(')
+        });
+        if !is_comment && !is_member_of_other && is_wanted(&text[word]) {
+            return true;
+        }
+    }
+    false
+}
 
 /// With several names, each is a node of its own. `_` is no name.
 fn sole_name<'t>(node: Node, text: &'t str) -> Naming<'t> {

@@ -42,6 +42,8 @@ mod typescript;
 mod veil;
 mod yaml;
 
+use std::ops::Range;
+
 pub(crate) use container::*;
 pub use definition::Role;
 pub(crate) use definition::*;
@@ -164,6 +166,13 @@ impl Language {
             .is_some_and(|loaded| loaded.grammar.id_for_node_kind(kind, true) != 0)
     }
 
+    /// Whether a node of this kind may have nodes of the outline as its children.
+    pub fn holds_members(&self, kind: &str) -> bool {
+        let containers = self.containers.iter().map(|it| it.kinds);
+        (containers.chain([self.clauses, self.conditionals, self.transparent]))
+            .any(|kinds| kinds.contains(&kind))
+    }
+
     pub(crate) fn is_directive(&self, line: &str) -> bool {
         let line = line.trim_ascii_start();
         self.directives.iter().any(|start| line.starts_with(start))
@@ -191,6 +200,13 @@ pub struct Sightings<'a> {
     /// Ascending.
     pub offsets: &'a mut dyn Iterator<Item = usize>,
     pub is_wanted: &'a dyn Fn(&str) -> bool,
+}
+
+/// The identifier that holds the byte at `offset`.
+fn word_around(text: &str, offset: usize) -> Range<usize> {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii();
+    let after = text[offset..].trim_start_matches(is_word);
+    text[..offset].trim_end_matches(is_word).len()..text.len() - after.len()
 }
 
 impl PartialEq for Language {

@@ -9,7 +9,8 @@ mod sketch;
 mod watcher;
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Once};
 use std::time::SystemTime;
 
 pub(crate) use self::sketch::{Probe, Sketch};
@@ -19,7 +20,9 @@ use crate::entries::{Entries, Entry, EntryKind, span_of};
 use crate::ignores;
 use crate::path::WorkspacePath;
 use crate::root::Root;
-use crate::workspace::lock;
+use crate::task::Task;
+use crate::view::View;
+use crate::workspace::{Workspace, lock};
 
 /// A watcher's name for a file or folder, whichever path leads to it.
 pub(crate) type WatchId = i32;
@@ -34,7 +37,12 @@ pub(crate) struct News {
 }
 
 #[derive(Default)]
-pub(crate) struct Listing(Mutex<Phase>);
+pub(crate) struct Listing {
+    phase: Mutex<Phase>,
+    /// Whether any call has wanted the whole workspace.
+    is_wanted: AtomicBool,
+    warming: Once,
+}
 
 #[derive(Default)]
 enum Phase {
@@ -59,7 +67,7 @@ struct Kept {
 impl Listing {
     /// The entries of the whole workspace, if they are known without a walk.
     pub fn known(&self, root: &Root) -> Option<Entries> {
-        lock(&self.0).catch_up(root)
+        lock(&self.phase).catch_up(root)
     }
 
     /// The same, from `walk` if need be. It watches each folder before it lists it, and gives
@@ -69,7 +77,11 @@ impl Listing {
         root: &Root,
         walk: impl FnOnce(Option<&Watcher>) -> Option<Vec<Entry>>,
     ) -> Option<Entries> {
-        let mut phase = lock(&self.0);
+        // Watching doubles the time of a first answer, so it is left for afterwards.
+        if !self.is_wanted.swap(true, Ordering::Relaxed) {
+            return walk(None).map(Entries::from);
+        }
+        let mut phase = lock(&self.phase);
         if let Some(known) = phase.catch_up(root) {
             return Some(known);
         }
@@ -95,9 +107,36 @@ impl Listing {
 
     /// After the rules for what is listed have changed.
     pub fn forget(&self) {
-        if let Phase::Watched(kept) = &mut *lock(&self.0) {
+        if let Phase::Watched(kept) = &mut *lock(&self.phase) {
             kept.is_current = false;
         }
+    }
+}
+
+impl Workspace {
+    /// To be called after each call. After a server's first about the whole workspace, one thread
+    /// watches and sketches its code, once.
+    pub fn warm_up(self: &Arc<Self>) {
+        let listing = self.listing.as_ref();
+        let Some(listing) = listing.filter(|it| it.is_wanted.load(Ordering::Relaxed)) else {
+            return;
+        };
+        let workspace = self.clone();
+        let sketch = move || {
+            let task = Task::default();
+            let view = View::new(&workspace, &task);
+            let entries = view.entries(&WorkspacePath::default(), None).ok()?;
+            let watcher = entries.watcher.as_ref()?;
+            let files = entries.iter().filter(|it| it.kind == EntryKind::File);
+            for entry in files.take_while(|_| watcher.has_room()) {
+                if !entry.is_known_text() && workspace.language_of(entry).has_nodes() {
+                    view.read_or_skip(entry);
+                }
+            }
+            Some(())
+        };
+        // Without a thread, the calls do it as they go.
+        (listing.warming).call_once(|| _ = std::thread::Builder::new().spawn(sketch));
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A text that lacks one of a word's runs lacks the word, so a search need not read it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::WatchId;
 
@@ -12,6 +12,8 @@ pub(crate) struct Sketch {
     pub watch: WatchId,
     /// A power of two of them.
     bits: Arc<[u64]>,
+    /// See [`crate::Entry::heading`].
+    pub heading: OnceLock<Box<str>>,
 }
 
 /// The hashes of a word's runs.
@@ -29,8 +31,11 @@ impl Sketch {
         let mut bits = vec![0; (text.len() / 64).next_power_of_two().clamp(2, 1024)];
         let mask = bits.len() - 1;
         runs(text).for_each(|run| bits[(run / 64) & mask] |= 1 << (run % 64));
-        let bits = bits.into();
-        Self { watch, bits }
+        Self {
+            watch,
+            bits: bits.into(),
+            heading: OnceLock::new(),
+        }
     }
 
     pub fn may_hold(&self, Probe(runs): &Probe) -> bool {

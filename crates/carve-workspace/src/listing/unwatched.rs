@@ -21,6 +21,10 @@ impl Watcher {
 
     pub fn add_folder(&self, _: &WorkspacePath, _: &Path) {}
 
+    pub fn has_room(&self) -> bool {
+        match *self {}
+    }
+
     pub fn add_file(&self, _: &Path) -> Option<WatchId> {
         match *self {}
     }

@@ -78,10 +78,13 @@ impl Watcher {
         self.has_failed.fetch_or(!is_covered, Relaxed);
     }
 
+    /// Whether it can take another file.
+    pub fn has_room(&self) -> bool {
+        !self.has_failed() && self.newest.load(Relaxed) - self.ended.load(Relaxed) < self.allowance
+    }
+
     pub fn add_file(&self, absolute: &Path) -> Option<WatchId> {
-        if self.has_failed()
-            || self.newest.load(Relaxed) - self.ended.load(Relaxed) >= self.allowance
-        {
+        if !self.has_room() {
             return None;
         }
         // A write through a memory map is announced only by its close.

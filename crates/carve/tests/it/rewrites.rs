@@ -116,6 +116,31 @@ fn a_warm_search_of_a_large_project_agrees_with_a_cold_one() {
     assert_eq!(column(&search("class A:\n    $$$BODY"), "line"), ["2"; 24]);
 }
 
+/// The second process has outlines and no trees, so it leaves out the statements that cannot match.
+#[test]
+fn a_second_run_agrees_with_the_first() {
+    let python = "def f():\n    a()\n    try:\n        b()\n    except E:\n        c()\n    \
+        finally:\n        check(1)\n    if check(2):\n        d()\n";
+    let script = "run(() => {\n  a();\n  check(() => {\n    b();\n  });\n  c();\n});\n\
+        run(() => {\n  a();\n  c();\n});\n";
+    let go = "package a\nfunc f() {\n\ta()\n\tswitch {\n\tcase b():\n\t\tc()\n\t\
+        default:\n\t\tcheck(`\n`)\n\t}\n}\n";
+    for (pattern, count) in [
+        ("check($A)", 4),
+        ("run(() => { a(); c(); })", 1),
+        ("if check($A):\n    $B", 1),
+    ] {
+        let project = Project::new(&[("a.py", python), ("a.js", script), ("a.go", go)]);
+        let [first, second] = [(); 2].map(|()| project.cli(&["rewrite", pattern, "--json"]).json());
+        assert_eq!(
+            first["matches"].as_array().unwrap().len(),
+            count,
+            "{pattern}"
+        );
+        assert_eq!(second, first);
+    }
+}
+
 #[test]
 fn a_read_only_server_searches_but_does_not_replace() {
     let project = Project::new(&[("a.py", "print(1)\n")]);

@@ -13,7 +13,7 @@ use super::{Reader, Rules, is_among};
 use crate::facts::{Builder, Expr, ExprId, Facts, ScopeKind};
 
 pub(super) static RULES: Rules = Rules {
-    declares_packages: true,
+    package: Some(super::tree::package_clause),
     // The standard library looks for these as the program runs, so no compiler would miss them.
     is_special: |name| is_among("Error String Unwrap MarshalJSON UnmarshalJSON", name),
     is_public: |name| name.starts_with(char::is_uppercase),

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use crate::paths;
 use crate::project::{FileId, Project};
-use crate::rules::tree::package_clause;
 use crate::rules::{Layout, Module};
 
 /// The spelling of a file's own package.
@@ -21,7 +20,7 @@ pub(super) struct Packages {
 /// A package's folder. Tests from outside share that, so theirs is marked.
 fn key(project: &Project, file: FileId) -> String {
     let folder = paths::parent(project.path(file).as_str());
-    match package_clause(project.text(file)).ends_with("_test") {
+    match project.package(file).ends_with("_test") {
         true => format!("{folder}\0test"),
         false => folder.to_owned(),
     }
@@ -39,7 +38,7 @@ impl Packages {
         modules.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
         let (mut files, mut named) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for file in project.files() {
-            let (key, name) = (key(project, file), package_clause(project.text(file)));
+            let (key, name) = (key(project, file), project.package(file));
             let only = named.entry(name.to_owned()).or_insert(Some(key.clone()));
             only.take_if(|only| *only != key);
             files.entry(key).or_default().push(file);

@@ -13,7 +13,7 @@ use super::{Reader, Rules, is_among};
 use crate::facts::{Builder, Expr, ExprId, Facts, ScopeId, ScopeKind};
 
 pub(super) static RULES: Rules = Rules {
-    declares_packages: true,
+    package: Some(super::tree::package_clause),
     unread_extensions: &["kt", "scala", "groovy", "jsp"],
     inherits_plain_names: true,
     has_overloads: true,

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use crate::project::{FileId, Project};
-use crate::rules::tree::package_clause;
 use crate::rules::{Layout, Module};
 
 /// The spelling of a file's own package.
@@ -16,7 +15,7 @@ impl Packages {
     pub fn of(project: &Project) -> Self {
         let mut files: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for file in project.files() {
-            let name = package_clause(project.text(file));
+            let name = project.package(file);
             for (dot, _) in name.match_indices('.') {
                 files.entry(name[..dot].to_owned()).or_default();
             }
@@ -29,7 +28,7 @@ impl Packages {
 impl Layout for Packages {
     fn find(&self, project: &Project, from: FileId, spelling: &str) -> Module {
         let name = if spelling == OWN {
-            package_clause(project.text(from))
+            project.package(from)
         } else {
             spelling
         };

@@ -1,82 +1,124 @@
-//! Whether a Python file can define a name, decided far sooner than the grammar could parse it.
+//! Whether a Python file can define a name, decided a hundred times sooner than it can be parsed.
 
-use ruff_python_ast::Stmt;
-use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
-use ruff_text_size::Ranged;
-
-use crate::language::Sightings;
+use crate::language::{Sightings, word_around};
 use crate::lines;
-use crate::syntax::with_deep_stack;
-
-/// Above this size, a file might nest too deep for a parse that nothing has screened.
-const SCREENED_SIZE: usize = 500_000;
 
 /// A name follows `def`, `class` or `type`, or starts an assignment that is not local.
 pub(super) fn may_define(text: &str, Sightings { offsets, is_wanted }: Sightings) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii();
     let is_space = |c: char| lines::is_indent(c) || c == '\x0c';
     let mut assignments = Vec::new();
-    for at in offsets {
-        let (before, after) = (
-            text[..at].trim_end_matches(is_word),
-            text[at..].trim_start_matches(is_word),
-        );
-        let start = before.len();
-        if !is_wanted(&text[start..text.len() - after.len()]) {
-            continue;
-        }
-        let (before, after) = (
-            before.trim_end_matches(is_space),
-            after.trim_start_matches(is_space),
-        );
-        if matches!(
-            before.rsplit(|c| !is_word(c)).next(),
-            Some("def" | "class" | "type")
-        ) || before.ends_with("\\\n")
-        {
-            return true;
-        }
-        if (before.is_empty() || before.ends_with(['\n', ':', ';']))
-            && after.starts_with(['=', ':', '\\'])
-        {
-            assignments.push(start);
+    for word in offsets.map(|at| word_around(text, at)) {
+        let before = text[..word.start].trim_end_matches(is_space);
+        let after = text[word.end..].trim_start_matches(is_space);
+        let is_header = ["def", "class", "type", "\\\n"]
+            .iter()
+            .any(|it| before.ends_with(it));
+        let is_assignment = (before.is_empty() || before.ends_with(['\n', ':', ';']))
+            && after.starts_with(['=', ':', '\\']);
+        if (is_header || is_assignment) && is_wanted(&text[word.clone()]) {
+            if is_header {
+                return true;
+            }
+            assignments.push(word.start);
         }
     }
-    !assignments.is_empty()
-        && (text.len() > SCREENED_SIZE || with_deep_stack(|| any_is_not_local(text, &assignments)))
+    !assignments.is_empty() && are_all_local(text.as_bytes(), &assignments) != Some(true)
 }
 
-/// Most of `starts` are keyword arguments and local variables.
-fn any_is_not_local(text: &str, starts: &[usize]) -> bool {
-    let Ok(module) = ruff_python_parser::parse_module(text) else {
-        return true;
-    };
-    let mut finder = Finder {
-        starts,
-        local: false,
-        found: false,
-    };
-    finder.visit_body(module.suite());
-    finder.found
+/// Whether each of `starts` is in a function, between brackets, or in a string or comment, as most
+/// are. `None` if the text cannot be followed that far.
+fn are_all_local(text: &[u8], mut starts: &[usize]) -> Option<bool> {
+    // The indentation of each `def` and `class` around this line, and whether it is a `def`.
+    let mut scopes: Vec<(usize, bool)> = Vec::new();
+    let (mut at, mut depth) = (enter_line(text, 0, &mut scopes)?, 0_usize);
+    loop {
+        let plain = text[at..].iter().position(|&it| MARKS[usize::from(it)]);
+        let mark = plain.map_or(text.len(), |length| at + length);
+        let (passed, rest) = starts.split_at(starts.partition_point(|&it| it < mark));
+        let is_local = depth > 0 || scopes.last().is_some_and(|&(_, is_def)| is_def);
+        if !is_local && passed.last().is_some_and(|&it| it >= at) {
+            return Some(false);
+        }
+        (starts, at) = (rest, mark + 1);
+        match text.get(mark) {
+            None => return (depth == 0).then_some(true),
+            Some(b'(' | b'[' | b'{') => depth += 1,
+            Some(b')' | b']' | b'}') => depth = depth.checked_sub(1)?,
+            Some(b'#') => at += memchr::memchr(b'\n', &text[at..]).unwrap_or(text.len() - at),
+            Some(b'\\') => at = text.len().min(at + 1),
+            Some(b'\n') if depth > 0 => {}
+            Some(b'\n') => at = enter_line(text, at, &mut scopes)?,
+            Some(_) => at = string_end(text, mark)?,
+        }
+    }
 }
 
-struct Finder<'a> {
-    starts: &'a [usize],
-    local: bool,
-    found: bool,
-}
+/// The bytes at which the reading has to stop and look.
+static MARKS: [bool; 256] = {
+    let (mut table, mut marks) = ([false; 256], b"()[]{}#\\\n'\"".as_slice());
+    while let [mark, rest @ ..] = marks {
+        (table[*mark as usize], marks) = (true, rest);
+    }
+    table
+};
 
-impl<'a> StatementVisitor<'a> for Finder<'_> {
-    fn visit_stmt(&mut self, stmt: &'a Stmt) {
-        let outer = self.local;
-        match stmt {
-            Stmt::FunctionDef(_) => self.local = true,
-            Stmt::ClassDef(_) => self.local = false,
-            _ => {
-                self.found |= !self.local && self.starts.binary_search(&stmt.start().into()).is_ok()
+/// Notes the scopes that the line at `start` ends and begins, and gives the start of its code.
+fn enter_line(text: &[u8], start: usize, scopes: &mut Vec<(usize, bool)>) -> Option<usize> {
+    let line = &text[start..];
+    let code = &line[line
+        .iter()
+        .take_while(|it| matches!(it, b' ' | b'\t'))
+        .count()..];
+    let margin = &line[..line.len() - code.len()];
+    match code.first() {
+        None | Some(b'\n' | b'#') => {}
+        Some(b'\\' | b'\x0c' | b'\r') => return None,
+        Some(_) => {
+            // As the grammar counts it.
+            let width = margin.len() + 7 * margin.iter().filter(|it| **it == b'\t').count();
+            scopes.truncate(scopes.partition_point(|&(own, _)| own < width));
+            let is_word = |it: &u8| it.is_ascii_alphanumeric() || *it == b'_' || !it.is_ascii();
+            match code
+                .strip_prefix(b"async ")
+                .unwrap_or(code)
+                .split(|it| !is_word(it))
+                .next()
+            {
+                Some(b"def") => scopes.push((width, true)),
+                Some(b"class") => scopes.push((width, false)),
+                _ => {}
             }
         }
-        walk_stmt(self, stmt);
-        self.local = outer;
     }
+    Some(start + margin.len())
+}
+
+/// The end of the string whose quote is at `start`.
+fn string_end(text: &[u8], start: usize) -> Option<usize> {
+    let long = [text[start]; 3];
+    let quote = &long[..if text[start..].starts_with(&long) {
+        3
+    } else {
+        1
+    }];
+    let mut at = start + quote.len();
+    loop {
+        at += memchr::memchr2(quote[0], b'\\', text.get(at..)?)?;
+        match text[at] {
+            b'\\' => at += 2,
+            _ if text[at..].starts_with(quote) => break,
+            _ => at += 1,
+        }
+    }
+    let inside = &text[start..at];
+    let count = |byte| inside.iter().filter(|it| **it == byte).count();
+    // The braces of an f-string may hold the same quote, which then ended it too soon.
+    let is_formatted = text[..start]
+        .iter()
+        .rev()
+        .take(2)
+        .any(|it| b"fFtT".contains(it));
+    let is_cut_short = is_formatted && count(b'{') != count(b'}');
+    let is_unclosed = quote.len() == 1 && inside.contains(&b'\n');
+    (!is_cut_short && !is_unclosed).then_some(at + quote.len())
 }
