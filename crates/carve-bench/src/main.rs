@@ -37,6 +37,8 @@ enum Part {
     Editor(editor::Arguments),
     /// Four tasks on Django, against Serena and the Python Carve
     Servers(editor::servers::Arguments),
+    /// What a model writes and reads for ten tasks on Django, with Carve and without
+    Bytes(editor::bytes::Arguments),
     /// A cold outline of each folder, against ast-grep's
     Packages {
         /// The native ast-grep binary
@@ -66,6 +68,7 @@ fn run(Arguments { carve, runs, part }: Arguments) -> Result {
     match part {
         Part::Editor(arguments) => editor::run(&carve, &arguments, runs),
         Part::Servers(arguments) => editor::servers::run(&carve, &arguments, runs),
+        Part::Bytes(arguments) => editor::bytes::run(&carve, &arguments),
         Part::Packages { ast_grep, folders } => {
             editor::packages::run(&carve, &ast_grep, &folders, runs)
         }

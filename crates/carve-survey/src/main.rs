@@ -1,6 +1,5 @@
 //! Tries Carve's edits on real code. It changes no file in the folder that it is given.
 
-mod bytes;
 mod dedent;
 mod peers;
 mod replay;
@@ -46,8 +45,6 @@ enum Survey {
     Peers { folder: PathBuf },
     /// Update each function of one release with its text in the next, and expect that text
     Replay { old: PathBuf, new: PathBuf },
-    /// Count what a model writes and reads for ten tasks on Django 5.2, with Carve and without
-    Bytes(bytes::Survey),
 }
 
 fn main() -> Result<ExitCode> {
@@ -75,7 +72,6 @@ fn main() -> Result<ExitCode> {
                 }
             })?;
         }
-        Survey::Bytes(survey) => return survey.run().map(|()| ExitCode::SUCCESS),
     }
     Ok(if tally.report(show) {
         ExitCode::SUCCESS

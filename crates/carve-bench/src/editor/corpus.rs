@@ -31,23 +31,28 @@ pub fn scratch_copy(original: &Path) -> Result<TempDir> {
     Ok(folder)
 }
 
+pub fn read_sources(folder: &Path, tongue: &Tongue) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    let mut pending = vec![folder.to_owned()];
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            for entry in fs::read_dir(path)? {
+                pending.push(entry?.path());
+            }
+        } else if path.extension().is_some_and(|it| it == tongue.extension) {
+            sources.push(Source {
+                path: path.strip_prefix(folder)?.display().to_string(),
+                text: fs::read_to_string(&path)?,
+            });
+        }
+    }
+    Ok(sources)
+}
+
 impl Corpus {
     pub fn copy_of(original: &Path, tongue: &'static Tongue) -> Result<Self> {
         let folder = scratch_copy(original)?;
-        let mut sources = Vec::new();
-        let mut pending = vec![folder.path().to_owned()];
-        while let Some(path) = pending.pop() {
-            if path.is_dir() {
-                for entry in fs::read_dir(path)? {
-                    pending.push(entry?.path());
-                }
-            } else if path.extension().is_some_and(|it| it == tongue.extension) {
-                sources.push(Source {
-                    path: path.strip_prefix(&folder)?.display().to_string(),
-                    text: fs::read_to_string(&path)?,
-                });
-            }
-        }
+        let sources = read_sources(folder.path(), tongue)?;
         Ok(Self {
             folder,
             tongue,

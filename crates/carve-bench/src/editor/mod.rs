@@ -1,11 +1,13 @@
 //! The editor's tools beside ast-grep, ctags and ripgrep, on five projects.
 
+pub mod bytes;
 mod corpus;
 mod jobs;
 mod lines;
 mod mentions;
 pub mod packages;
 mod peers;
+mod serena;
 pub mod servers;
 mod subject;
 

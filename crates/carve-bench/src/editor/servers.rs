@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::corpus::Corpus;
 use super::mentions::Mentions;
+use super::serena::Serena;
 use super::subject::DJANGO;
 use crate::carve::{Carve, Client, Format, Mcp};
 use crate::measure::{ensure, median};
@@ -31,11 +32,8 @@ pub struct Arguments {
     /// The folder that holds `django`
     #[arg(long, value_name = "DIR")]
     corpora: PathBuf,
-    #[arg(long, value_name = "BIN")]
-    serena: PathBuf,
-    /// The language server for Serena
-    #[arg(long, value_name = "BIN")]
-    pyright: PathBuf,
+    #[command(flatten)]
+    serena: Serena,
     #[arg(long, value_name = "BIN")]
     python_carve: PathBuf,
 }
@@ -53,7 +51,7 @@ pub fn run(carve: &Path, arguments: &Arguments, runs: NonZeroUsize) -> Result {
     grid.add("MCP servers", "Carve", figures);
 
     let corpus = copy()?;
-    let server = Mcp::spawn(serena(arguments, corpus.root(), home.path())?)?;
+    let server = arguments.serena.start(corpus.root(), home.path())?;
     let figures = measure(server, &corpus, &serena_calls, runs)?;
     grid.add("MCP servers", "Serena", figures);
 
@@ -159,27 +157,4 @@ fn serena_calls(method: &str) -> [(&'static str, Value); 4] {
             json!({"name_path": function, "relative_path": file, "body": method}),
         ),
     ]
-}
-
-/// With no dashboard and no reporting, and its settings in `home`.
-fn serena(arguments: &Arguments, project: &Path, home: &Path) -> Result<Command> {
-    let python = json!({"ls_path": std::path::absolute(&arguments.pyright)?});
-    let settings =
-        json!({"projects": [], "web_dashboard": false, "ls_specific_settings": {"python": python}});
-    fs::write(home.join("serena_config.yml"), settings.to_string())?;
-    let mut command = Command::new(process::locate(&arguments.serena)?);
-    command
-        .args(["start-mcp-server", "--context", "claude-code"])
-        .args([
-            "--agent-interface",
-            "tools",
-            "--enable-web-dashboard",
-            "false",
-        ])
-        .arg("--project")
-        .arg(project)
-        .env("SERENA_HOME", home)
-        .env("SERENA_USAGE_REPORTING", "false")
-        .stderr(Stdio::null());
-    Ok(command)
 }

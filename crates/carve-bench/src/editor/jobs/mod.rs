@@ -1,6 +1,6 @@
 //! One file for each job.
 
-mod bytes;
+mod context;
 mod definitions;
 mod edit;
 mod growth;
@@ -39,7 +39,9 @@ pub const ALL: [Job; 11] = [
     job("endurance", "Memory", |it| on_django(it, memory::endurance)),
     job("tools", TOOLS, tools::run),
     job("growth", GROWTH, |it| on_django(it, growth::run)),
-    job("bytes", "Bytes over MCP", |it| on_django(it, bytes::run)),
+    job("context", "Bytes over MCP", |it| {
+        on_django(it, context::run)
+    }),
 ];
 
 const fn job(

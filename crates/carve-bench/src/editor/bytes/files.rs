@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use crate::Result;
+use crate::editor::corpus::read_sources;
+use crate::editor::lines::PYTHON;
 
 /// The text of each, by its path in the project.
 #[derive(Clone, PartialEq)]
@@ -13,17 +15,8 @@ pub struct Files(pub BTreeMap<String, String>);
 
 impl Files {
     pub fn read(folder: &Path) -> Result<Self> {
-        let (workspace, task) = (crate::open(folder)?, carve_workspace::Task::default());
-        let view = workspace.view(&task)?;
-        let mut files = BTreeMap::new();
-        for entry in view.entries_of(&view.root())?.iter() {
-            let path = entry.path.to_string();
-            if path.ends_with(".py") {
-                let text = fs::read_to_string(folder.join(&path))?;
-                files.insert(path, text);
-            }
-        }
-        Ok(Self(files))
+        let sources = read_sources(folder, &PYTHON)?.into_iter();
+        Ok(Self(sources.map(|it| (it.path, it.text)).collect()))
     }
 
     pub fn write(&self, folder: &Path) -> Result {
