@@ -224,6 +224,12 @@ pub(crate) fn is_settings(name: &str) -> bool {
 }
 
 fn refuse_unkeepable(path: &WorkspacePath) -> Result<()> {
+    // Each folder on the way costs a lookup of its own, and a row in the journal.
+    const DEEPEST: usize = 200;
+    if path.names().nth(DEEPEST).is_some() {
+        let error = format!("A path may go at most {DEEPEST} levels deep. Choose another.");
+        return Err(Error::invalid("path", error));
+    }
     match path.can_exist() {
         true => Ok(()),
         false => Err(Error::forbidden(

@@ -72,10 +72,10 @@ impl Languages {
             .find(|(own, _)| own == name)
             .map(|(_, language)| *language);
         let unknown = || {
-            format!(
-                "Unknown language: {name}. Use one of {}",
-                Vec::from_iter(self.all().map(Language::name)).join(", ")
-            )
+            let mut names = Vec::from_iter(self.all().map(Language::name));
+            // Declaration files are TypeScript too.
+            names.dedup();
+            format!("Unknown language: {name}. Use one of {}", names.join(", "))
         };
         imported
             .or_else(|| Language::named(name))

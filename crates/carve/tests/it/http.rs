@@ -335,7 +335,7 @@ fn a_path_that_cannot_be_is_the_callers_fault() {
     let project = Project::sample();
     let server = project.http();
     let before = project.snapshot();
-    for path in ["a\0b", &"x".repeat(300), "app.py/x"] {
+    for path in ["a\0b", &"x".repeat(300), "app.py/x", &"x/".repeat(201)] {
         for (route, body) in [
             ("/project/serialize", json!({"output_path": path})),
             ("/project/import", json!({"path": path})),
