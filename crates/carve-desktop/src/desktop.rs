@@ -242,13 +242,24 @@ impl Desktop {
         platform::permissions(needs)
     }
 
-    /// What works now. Only macOS has anything to ask the person for.
+    /// What works now. GNOME asks the person first for what is needed, and this waits for the answer.
     #[cfg(not(target_os = "macos"))]
-    pub fn request_permissions(&self, _: PermissionRequest) -> PermissionSnapshot {
-        let call = self.begin(&|| false);
+    pub fn request_permissions(&self, needs: PermissionRequest) -> PermissionSnapshot {
+        let call = self.begin(&|| false).ok();
+        // The snapshot says how it went.
+        if let Some(call) = &call {
+            if needs.accessibility {
+                let _ = call.hands().atomically(&mut || Ok(()));
+            }
+            if needs.screen_recording && call.screen().awaits_consent() {
+                let _ = self.capture_display(DisplayId::PRIMARY);
+            }
+        }
         PermissionSnapshot {
-            screen_recording: call.is_ok(),
-            accessibility: call.is_ok_and(|it| it.accessibility().check().is_ok()),
+            screen_recording: call
+                .as_ref()
+                .is_some_and(|it| !it.screen().awaits_consent()),
+            accessibility: call.is_some_and(|it| it.accessibility().check().is_ok()),
             needs_restart: false,
         }
     }

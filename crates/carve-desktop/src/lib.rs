@@ -48,6 +48,7 @@ mod picture;
 mod platform;
 mod private;
 pub mod safety;
+mod setup;
 
 pub use backend::{DesktopBackend, NativeBackend, default_backend};
 pub use desktop::{Cancelled, Desktop, Found, Shot, Wait};
@@ -67,6 +68,7 @@ pub use private::{PrivateDesktop, PrivateOptions, Viewer};
 pub use safety::{
     DESTRUCTIVE_WORDS, KillSwitch, POST_EVENT_SETTLE, PerWindowRateLimiter, destructive_word_in,
 };
+pub use setup::set_up;
 
 /// car-desktop's name for the backend of this system.
 #[cfg(target_os = "linux")]

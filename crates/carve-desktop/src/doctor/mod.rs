@@ -2,22 +2,13 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
-#[cfg(any(windows, target_os = "macos"))]
-mod native;
+mod mend;
+mod window;
 
-#[cfg(any(windows, target_os = "macos"))]
-use self::native::{MEND_CAPTURE, MEND_INPUT};
 use crate::desktop::Desktop;
 use crate::errors::{Error, Result};
-use crate::models::{Bounds, WindowFilter};
+use crate::models::WindowFilter;
 use crate::safety::KillSwitch;
-
-const MEND_DISPLAY: &str = match cfg!(target_os = "linux") {
-    true => "carve serve --mcp --desktop private",
-    false => "carve doctor  # in a terminal on the desktop itself, with the screen unlocked",
-};
-#[cfg(not(any(windows, target_os = "macos")))]
-use {MEND_DISPLAY as MEND_CAPTURE, MEND_DISPLAY as MEND_INPUT};
 
 /// One thing that was tried.
 #[derive(Debug, Clone, serde::Serialize)]
@@ -50,7 +41,7 @@ pub enum Verdict {
 /// Tries each part. It sends no input.
 pub fn diagnose() -> Vec<Check> {
     let desktop = Desktop::new();
-    let display = check("display", MEND_DISPLAY, || {
+    let display = check("display", mend::display(), || {
         let (displays, windows) = (
             desktop.displays()?,
             desktop.windows(&WindowFilter::default())?,
@@ -69,15 +60,18 @@ pub fn diagnose() -> Vec<Check> {
     let mut checks = vec![display];
     let call = desktop.begin(&|| false).ok();
     if let Some(call) = &call {
-        checks.push(check("capture", MEND_CAPTURE, || {
-            call.screen()
-                .capture_area(Bounds::new(0.0, 0.0, 1.0, 1.0))
-                .map(|_| "works".to_owned())
+        // GNOME's consent to input covers pictures too, so in this order it asks once.
+        checks.push(check("input", mend::INPUT, || {
+            call.hands().listen_for_escape()?;
+            call.hands().atomically(&mut || Ok(()))?;
+            Ok("can be sent, and Esc-Esc can be listened for".to_owned())
         }));
-        checks.push(check("input", MEND_INPUT, || {
-            call.hands()
-                .listen_for_escape()
-                .map(|()| "can be sent, and Esc-Esc can be listened for".to_owned())
+        checks.push(check("capture", mend::CAPTURE, || {
+            let displays = call.screen().displays()?;
+            for display in &displays {
+                call.screen().capture_area(*display)?;
+            }
+            Ok("works on each display".to_owned())
         }));
     }
     checks.push(check(
@@ -90,8 +84,13 @@ pub fn diagnose() -> Vec<Check> {
     ));
     #[cfg(target_os = "linux")]
     checks.extend(linux::checks(call.as_ref()));
-    #[cfg(any(windows, target_os = "macos"))]
-    checks.extend(call.iter().flat_map(native::checks));
+    #[cfg(not(target_os = "linux"))]
+    checks.extend(call.iter().map(|call| {
+        check("accessibility", mend::INPUT, || {
+            call.accessibility().check().map(|()| "works".to_owned())
+        })
+    }));
+    checks.extend(call.iter().flat_map(window::checks));
     checks
 }
 

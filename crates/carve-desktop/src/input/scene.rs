@@ -27,6 +27,9 @@ impl Operation<'_> {
         let Some(scene @ None) = &mut self.scene else {
             return;
         };
+        if self.call.screen().awaits_consent() {
+            return;
+        }
         let area = self.window.info.frame;
         let element = self
             .target

@@ -10,10 +10,10 @@ mod linux;
     expect(dead_code, reason = "only its tests run here")
 )]
 mod macos;
-#[cfg(any(windows, target_os = "macos", test))]
+#[cfg(any(windows, target_os = "macos", target_os = "linux"))]
 #[cfg_attr(
     target_os = "linux",
-    expect(dead_code, reason = "only its tests run here")
+    expect(dead_code, reason = "GNOME needs only some of it")
 )]
 mod shared;
 #[cfg(any(windows, test))]
@@ -23,7 +23,9 @@ mod win32;
 use std::time::Duration;
 
 #[cfg(target_os = "linux")]
-pub(crate) use self::linux::{connect, setup::*};
+pub(crate) use self::linux::{
+    connect, gnome::gnome_display, gnome::install::install_extension, setup::*,
+};
 #[cfg(target_os = "macos")]
 pub(crate) use self::macos::system::{connect, permissions::request as permissions};
 #[cfg(windows)]
@@ -92,6 +94,11 @@ pub(crate) trait Screen {
 
     /// The main one first.
     fn displays(&self) -> Result<Vec<Bounds>>;
+
+    /// Whether a picture would first have to be asked of the person.
+    fn awaits_consent(&self) -> bool {
+        false
+    }
 
     fn capture_area(&self, area: Bounds) -> Result<Frame>;
 

@@ -11,6 +11,11 @@ pub fn stop() -> Result<String, Failure> {
     Ok("Stopped all desktop input, until `carve desktop resume`.".to_owned())
 }
 
+/// Prepares the person's desktop.
+pub fn set_up() -> Result<String, Failure> {
+    Ok(carve_desktop::set_up()?)
+}
+
 /// Clears the kill switch, if it is tripped and `confirm` says so.
 pub fn resume(confirm: impl FnOnce() -> Result<(), Failure>) -> Result<String, Failure> {
     let switch = KillSwitch::open()?;

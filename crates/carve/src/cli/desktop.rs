@@ -18,6 +18,7 @@ use crate::call::{Format, Rendered};
 pub const NAME: &str = "desktop";
 pub const DOCTOR: &str = "doctor";
 const STOP: &str = "stop";
+const SETUP: &str = "setup";
 const OUTPUT: &str = "output";
 
 pub fn commands() -> [Command; 2] {
@@ -42,6 +43,10 @@ fn declare(desktop: Command) -> Command {
         .value_parser(value_parser!(PathBuf))
         .help("Where to write the PNG [default: standard output]");
     let switches = [
+        (
+            SETUP,
+            "Install the extension that GNOME needs, or ask macOS for permissions",
+        ),
         (STOP, "Trip the kill switch, as Esc-Esc does"),
         (
             "resume",
@@ -83,10 +88,10 @@ pub fn run(top: &ArgMatches, desktop: &ArgMatches) -> ExitCode {
     };
     let Shared { options, format } = Shared::read(&[top, desktop, own]);
     let Some(tool) = tool(name) else {
-        let outcome = if name == STOP {
-            person::stop()
-        } else {
-            person::resume(confirm)
+        let outcome = match name {
+            SETUP => person::set_up(),
+            STOP => person::stop(),
+            _ => person::resume(confirm),
         };
         return report(outcome, Format::Text);
     };

@@ -1,15 +1,18 @@
-//! Linux: X11 or sway for windows, pixels and input, and AT-SPI for controls.
+//! Linux: X11, sway or GNOME for windows, pixels and input, and AT-SPI for controls.
 
 mod atspi;
+pub(crate) mod gnome;
 mod keysym;
 pub(crate) mod setup;
 mod sway;
+mod unplaced;
 mod wayland;
 mod x11;
 
 use std::sync::Arc;
 
 use self::atspi::AtSpi;
+use self::gnome::Gnome;
 use self::sway::Sway;
 use self::x11::X11;
 use super::{Accessibility, Address, Adjustment, Hands, Platform, Scope, Screen};
@@ -41,8 +44,17 @@ pub(crate) fn connect(address: &Address, tripwire: Arc<Tripwire>) -> Result<Arc<
     {
         return Ok(Arc::new(Linux { display, atspi }));
     }
+    if address.display.is_none()
+        && let Some(display) = Gnome::connect(&atspi, &tripwire)?
+    {
+        return Ok(Arc::new(Linux { display, atspi }));
+    }
     let display = X11::connect(address.display.as_deref(), tripwire)?;
     Ok(Arc::new(Linux { display, atspi }))
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|it| !it.is_empty())
 }
 
 fn is_suspended(pid: u32) -> bool {

@@ -1,4 +1,4 @@
-//! What macOS and Windows have in common. It makes no system call, so its tests run anywhere.
+//! What macOS and Windows have in common, in part with GNOME. It makes no system call, so its tests run anywhere.
 
 pub mod register;
 pub mod strokes;

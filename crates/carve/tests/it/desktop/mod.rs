@@ -5,6 +5,7 @@
 mod demo;
 mod displays;
 mod faults;
+mod gnome;
 mod interfaces;
 mod keyboard;
 mod kill_switch;

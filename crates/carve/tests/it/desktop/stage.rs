@@ -11,6 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 use carve_desktop::{PrivateDesktop, PrivateOptions};
 use serde_json::{Value, json};
 
+use super::gnome::Gnome;
 use super::sway::Sway;
 use crate::support::{BINARY, Mcp, Project, Run, parse_json};
 
@@ -33,8 +34,9 @@ pub struct Stage {
 
 /// Where programs run.
 pub struct Place {
-    /// Takes the place of the private desktop's X server.
+    /// Either takes the place of the private desktop's X server.
     pub sway: Option<Sway>,
+    pub gnome: Option<Gnome>,
     desktop: PrivateDesktop,
     pub project: Project,
 }
@@ -43,9 +45,17 @@ impl Place {
     pub fn new(options: &PrivateOptions) -> Self {
         Self {
             sway: None,
+            gnome: None,
             desktop: PrivateDesktop::start(options).unwrap(),
             project: Project::new(&[]),
         }
+    }
+
+    fn with_only_a_bus() -> Self {
+        Self::new(&PrivateOptions {
+            size: (64, 64),
+            window_manager: false,
+        })
     }
 
     /// A program that appears on this desktop, ends with it, and has none of the developer's settings.
@@ -74,6 +84,7 @@ impl Place {
             .envs(plain)
             .env("GDK_BACKEND", "x11")
             .env("QT_QPA_PLATFORM", "xcb");
+        self.gnome.iter().for_each(|it| it.adopt(&mut command));
         self.sway.iter().for_each(|it| it.adopt(&mut command));
         command
     }
@@ -157,11 +168,14 @@ impl Stage {
 
     /// `settings` are added to sway's.
     pub fn on_sway(settings: &str) -> Self {
-        let mut place = Place::new(&PrivateOptions {
-            size: (64, 64),
-            window_manager: false,
-        });
+        let mut place = Place::with_only_a_bus();
         place.sway = Some(Sway::start(&place, settings));
+        Self::in_place(place)
+    }
+
+    pub fn on_gnome(settings: &[&str]) -> Self {
+        let mut place = Place::with_only_a_bus();
+        Gnome::start(&mut place, settings);
         Self::in_place(place)
     }
 

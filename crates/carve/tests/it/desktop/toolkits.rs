@@ -2,15 +2,18 @@
 
 use serde_json::json;
 
+use super::gnome::shared_stage;
 use super::stage::{App, Stage, Toolkit, reports, text, with};
 use super::sway::FLOATING;
 
 macro_rules! suite {
-    ($module:ident, $toolkit:ident, $stage:expr $(, $more:ident)*) => {
+    ($(#[$mark:meta])? $module:ident, $toolkit:ident, $stage:expr $(, $more:ident)*) => {
         mod $module {
             use super::*;
 
-            suite!(@ $toolkit, $stage, controls_are_read_and_operated, destructive_controls_are_gated_however_reached, agreeing_to_delete_is_gated);
+            suite!(@ $(#[$mark])? controls_are_read_and_operated, $toolkit, $stage);
+            suite!(@ $(#[$mark])? destructive_controls_are_gated_however_reached, $toolkit, $stage);
+            suite!(@ $(#[$mark])? agreeing_to_delete_is_gated, $toolkit, $stage);
 
             $(#[test]
             fn $more() {
@@ -18,11 +21,12 @@ macro_rules! suite {
             })*
         }
     };
-    (@ $toolkit:ident, $stage:expr, $($check:ident),*) => {
-        $(#[test]
+    (@ $(#[$mark:meta])? $check:ident, $toolkit:ident, $stage:expr) => {
+        #[test]
+        $(#[$mark])?
         fn $check() {
             super::$check(Toolkit::$toolkit, $stage);
-        })*
+        }
     };
 }
 
@@ -53,6 +57,24 @@ suite!(
 suite!(gtk3_on_sway, Gtk3, Stage::on_sway(FLOATING));
 suite!(gtk4_on_sway, Gtk4, Stage::on_sway(FLOATING));
 suite!(qt_on_sway, Qt, Stage::on_sway(FLOATING));
+suite!(
+    #[ignore = "needs GNOME"]
+    gtk3_on_gnome,
+    Gtk3,
+    shared_stage(&[])
+);
+suite!(
+    #[ignore = "needs GNOME"]
+    gtk4_on_gnome,
+    Gtk4,
+    shared_stage(&[])
+);
+suite!(
+    #[ignore = "needs GNOME"]
+    qt_on_gnome,
+    Qt,
+    shared_stage(&[])
+);
 
 fn controls_are_read_and_operated(toolkit: Toolkit, mut stage: Stage) {
     let app = stage.open(toolkit, "Probe");

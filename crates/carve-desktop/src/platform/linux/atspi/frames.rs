@@ -17,8 +17,13 @@ pub(in crate::platform::linux) enum Edges {
         /// Without the shadow that the app draws itself.
         unshadowed: Option<Bounds>,
     },
-    /// On Wayland an app does not know where its window is, nor the compositor tell of its pop-ups.
-    Hidden,
+    /// On Wayland an app does not know where its window is, nor its pop-ups.
+    Hidden {
+        /// With the shadow that the app draws itself, if the compositor tells.
+        surface: Option<Bounds>,
+        /// Screen pixels for each of the app's.
+        scale: f64,
+    },
 }
 
 /// From a toolkit's coordinates to screen pixels.
@@ -77,7 +82,7 @@ impl Mapping {
                 decorated,
                 unshadowed,
             } => (decorated, unshadowed),
-            Edges::Hidden => (None, None),
+            Edges::Hidden { .. } => (None, None),
         };
         if toolkit == Toolkit::Gtk4 {
             // Its frame is the content alone, inside a border that is the same all round.
@@ -182,6 +187,33 @@ async fn without_shadow(
     })
 }
 
+/// Where the `window` is in the toolkit's coordinates, given the `surface` that it is drawn on.
+/// Unchanged if `whole` is of some other window.
+fn within_surface(
+    toolkit: Toolkit,
+    whole: Bounds,
+    surface: Bounds,
+    window: Bounds,
+    scale: f64,
+) -> Bounds {
+    let (across, down) = (
+        surface.width / scale - whole.width,
+        surface.height / scale - whole.height,
+    );
+    // Qt leaves out its title bar, and a border that is the same on the other three sides.
+    let is_bordered =
+        toolkit == Toolkit::Qt && (0.0..=32.0).contains(&across) && (across..=80.0).contains(&down);
+    if !is_bordered && (across, down) != (0.0, 0.0) {
+        return whole;
+    }
+    Bounds::new(
+        whole.x + (window.x - surface.x) / scale - across / 2.0,
+        whole.y + (window.y - surface.y) / scale - (down - across / 2.0),
+        window.width / scale,
+        window.height / scale,
+    )
+}
+
 /// The `AtspiRole` of a menu, a pop-up menu or a window with no frame.
 fn is_popup_role(role: u32) -> bool {
     [33, 41, 69].contains(&role)
@@ -193,7 +225,14 @@ pub(super) async fn find(
     root: &Object,
     subject: &Subject<'_>,
 ) -> Option<Match> {
-    let (window, is_hidden) = (subject.window, subject.edges == Edges::Hidden);
+    let (window, is_hidden) = (
+        subject.window,
+        matches!(subject.edges, Edges::Hidden { .. }),
+    );
+    let (surface, scale) = match subject.edges {
+        Edges::Hidden { surface, scale } => (surface, scale),
+        Edges::Known { .. } => (None, 1.0),
+    };
     let describe = async |frame: Object| {
         let (name, states, extents) = join!(
             caller.name(&frame),
@@ -202,7 +241,11 @@ pub(super) async fn find(
         );
         let mut extents = extents.filter(|it| it.area() > 0.0)?;
         if is_hidden && toolkit != Toolkit::Gtk4 {
-            extents = without_shadow(caller, toolkit, &frame, extents, window.info.frame).await;
+            let own = window.info.frame;
+            extents = match surface {
+                Some(surface) => within_surface(toolkit, extents, surface, own, scale),
+                None => without_shadow(caller, toolkit, &frame, extents, own).await,
+            };
         }
         Some((frame, name, states?, extents))
     };
@@ -213,7 +256,7 @@ pub(super) async fn find(
         let (mapping, misfit) = Mapping::fit(toolkit, *extents, window.info.frame, subject.edges);
         let fits = misfit <= 2.0 * mapping.scale
             && mapping.scale >= 1.0
-            && (!is_hidden || mapping.scale == 1.0);
+            && (!is_hidden || mapping.scale == scale);
         let is_named = !name.is_empty() && window.info.title.starts_with(name.as_str());
         let is_in_place = fits && mapping.offset.0.hypot(mapping.offset.1) <= 2.0 * mapping.scale;
         let is_shown = states.contains(States::SHOWING) || !window.info.on_screen;

@@ -345,7 +345,7 @@ async fn walk(
         caller,
         toolkit,
         window: subject.window,
-        are_popups_hidden: subject.edges == Edges::Hidden,
+        are_popups_hidden: matches!(subject.edges, Edges::Hidden { .. }),
         mapping: found.mapping,
         scope,
         bulk,

@@ -6,8 +6,7 @@ use super::listener::{BIND_ESCAPE, bind_knock};
 use super::{Sway, bindings};
 use crate::errors::{Error, Result};
 use crate::models::{Key, Point, Window};
-
-use crate::platform::linux::is_suspended;
+use crate::platform::linux::unplaced::{self, POPUP_IS_OPEN};
 use crate::platform::linux::wayland::Devices;
 use crate::platform::{Event, Hands, Screen};
 
@@ -39,17 +38,19 @@ impl Hands for Sway {
                 "sway is in its mode \"{mode}\", which takes keys for itself"
             )));
         }
-        self.check_not_blocked(window)?;
+        unplaced::check_not_blocked(&self.atspi, window, self.windows()?)?;
+        let is_shortcut = |it: &Event| matches!(it, Event::Key(chord) if !chord.is_text());
+        let settings = match events.iter().any(is_shortcut) {
+            true => self.ask(|it| it.get_config())?.config,
+            false => String::new(),
+        };
         for event in events {
             match event {
-                Event::Key(chord)
-                    if !chord.is_text()
-                        && bindings::is_bound(&self.ask(|it| it.get_config())?.config, chord) =>
-                {
+                Event::Key(chord) if !chord.is_text() && bindings::is_bound(&settings, chord) => {
                     return Ok(Some(format!("{chord} is a shortcut of the desktop")));
                 }
                 Event::Click(..) | Event::Hold if !window.popups.is_empty() => {
-                    return Ok(Some("a pop-up is open, and Wayland hides where. Click one of its entries by ID, or use keys such as Escape".to_owned()));
+                    return Ok(Some(POPUP_IS_OPEN.to_owned()));
                 }
                 _ => {}
             }
@@ -58,7 +59,11 @@ impl Hands for Sway {
     }
 
     fn post(&self, events: &[Event]) -> Result<usize> {
-        let (screens, mut devices) = (self.scene()?.bounds, self.devices()?);
+        let screens = match events.first() {
+            Some(Event::Key(_)) => Default::default(),
+            _ => self.scene()?.bounds,
+        };
+        let mut devices = self.devices()?;
         match events {
             [Event::Key(chord), ..] if chord.key() == Key::Escape => {
                 self.listener.heard().own_escapes = 1;
@@ -95,12 +100,8 @@ impl Hands for Sway {
         }
     }
 
-    /// Only a compositor may ping an app. One that hangs is found out when its tree is read.
     fn deliver(&self, window: &Window) -> Result<()> {
-        match is_suspended(window.info.handle.pid) {
-            true => Err(Error::AppNotResponding),
-            false => Ok(()),
-        }
+        unplaced::check_running(window)
     }
 
     fn let_go(&self) {
@@ -138,37 +139,6 @@ impl Sway {
             y,
             frame: frame.unwrap_or_default(),
         })
-    }
-
-    /// Rule 1. Sway does not say which windows are modal, but their app does.
-    fn check_not_blocked(&self, window: &Window) -> Result<()> {
-        let own = window.info.handle;
-        let family = Vec::from_iter(
-            self.windows()?
-                .into_iter()
-                .map(|it| it.info)
-                .filter(|it| it.handle.pid == own.pid),
-        );
-        let newer = Vec::from_iter(
-            family
-                .iter()
-                .filter(|it| it.handle.window_id > own.window_id),
-        );
-        if newer.is_empty() {
-            return Ok(());
-        }
-        let titles = self.atspi.modal_titles(own.pid)?;
-        // GTK makes up a name for a message that has no title.
-        let has_stray = titles
-            .iter()
-            .any(|title| family.iter().all(|it| it.title != *title));
-        match newer
-            .iter()
-            .find(|it| has_stray || titles.contains(&it.title))
-        {
-            Some(dialog) => Err(Error::blocked_by(dialog.handle)),
-            None => Ok(()),
-        }
     }
 
     fn catch_up(&self) -> Result<()> {

@@ -5,7 +5,6 @@ mod hands;
 mod listener;
 mod scene;
 
-use std::collections::HashMap;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,11 +15,12 @@ use swayipc::{Connection, Fallible};
 
 use self::listener::Listener;
 use self::scene::Scene;
-use super::Display;
-use super::atspi::{AtSpi, Edges, Subject};
+use super::atspi::{AtSpi, Edges};
+use super::unplaced::Popups;
 use super::wayland::{Camera, Devices, lost};
+use super::{Display, variable};
 use crate::errors::{Error, Result};
-use crate::models::{Bounds, Point, Popup, Window, WindowHandle};
+use crate::models::{Bounds, Point, Window, WindowHandle};
 use crate::perception::Tree;
 use crate::picture::Frame;
 use crate::platform::{Activity, PATIENCE, Scope, Screen, Surface};
@@ -34,14 +34,12 @@ pub(super) struct Sway {
     /// Plugged in by the first input.
     devices: Mutex<Option<Devices>>,
     atspi: Arc<AtSpi>,
-    /// Sway does not tell of pop-ups, so these are what each window's tree last showed.
-    popups: Mutex<HashMap<WindowHandle, Vec<Popup>>>,
+    popups: Popups,
 }
 
 impl Sway {
     /// None unless this process runs under it.
     pub fn connect(atspi: &Arc<AtSpi>, tripwire: &Arc<Tripwire>) -> Result<Option<Self>> {
-        let variable = |name| std::env::var(name).ok().filter(|it| !it.is_empty());
         let Some((ipc, display)) = variable("SWAYSOCK").zip(variable("WAYLAND_DISPLAY")) else {
             return Ok(None);
         };
@@ -51,7 +49,7 @@ impl Sway {
             ipc,
             devices: Mutex::default(),
             atspi: atspi.clone(),
-            popups: Mutex::default(),
+            popups: Popups::default(),
         }))
     }
 
@@ -73,21 +71,11 @@ impl Sway {
 
 impl Display for Sway {
     fn read(&self, atspi: &AtSpi, window: &Window, scope: Scope) -> Result<Tree> {
-        let neighbours = &|| self.windows().unwrap_or_default();
-        let tree = atspi.read(
-            &Subject {
-                window,
-                edges: Edges::Hidden,
-                neighbours,
-            },
-            scope,
-        )?;
-        let mut popups = self.popups.lock();
-        match tree.popups.is_empty() {
-            true => popups.remove(&window.info.handle),
-            false => popups.insert(window.info.handle, tree.popups.clone()),
+        let edges = Edges::Hidden {
+            surface: None,
+            scale: 1.0,
         };
-        Ok(tree)
+        self.popups.read(atspi, self, window, edges, scope)
     }
 }
 
@@ -105,18 +93,7 @@ impl Screen for Sway {
     }
 
     fn windows(&self) -> Result<Vec<Window>> {
-        let (mut windows, mut popups) =
-            (Vec::from_iter(self.scene()?.windows()), self.popups.lock());
-        // A pop-up closes when its window loses the focus.
-        popups.retain(|handle, _| {
-            windows
-                .iter()
-                .any(|it| it.focused && it.info.handle == *handle)
-        });
-        for window in &mut windows {
-            window.popups = popups.get(&window.info.handle).cloned().unwrap_or_default();
-        }
-        Ok(windows)
+        Ok(self.popups.added_to(self.scene()?.windows()))
     }
 
     fn window(&self, handle: WindowHandle) -> Result<Window> {

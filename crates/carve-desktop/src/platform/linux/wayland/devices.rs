@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::os::fd::AsFd;
 use std::path::Path;
-use std::time::Duration;
 
 use wayland_client::delegate_noop;
 use wayland_client::protocol::wl_pointer::{Axis, AxisSource, ButtonState};
@@ -14,13 +13,11 @@ use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_man
 use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_v1::ZwlrVirtualPointerV1;
 
 use super::keymap::{Keymap, mask};
-use super::{Client, Heard, shared_memory};
+use super::{Client, Heard, PLUGGING_IN, shared_memory};
 use crate::errors::{Error, Result};
 use crate::models::{Bounds, MouseButton};
 use crate::platform::{Direction, Event};
 
-/// On a seat that had no keyboard or pointer, an app misses input until it has asked for them.
-const PLUGGING_IN: Duration = Duration::from_millis(250);
 /// Keys that are sent in one go, so that the socket cannot fill.
 const MOST_KEYS: usize = 64;
 
@@ -80,11 +77,7 @@ impl Devices {
             }
             Some(Event::Click(button, modifiers)) => {
                 self.hold(mask(modifiers));
-                self.click(match button {
-                    MouseButton::Left => LEFT,
-                    MouseButton::Right => RIGHT,
-                    MouseButton::Middle => MIDDLE,
-                });
+                self.click(button_code(*button));
                 self.hold(0);
             }
             Some(event @ (Event::Hold | Event::Release)) => {
@@ -171,7 +164,14 @@ impl Devices {
     }
 }
 
-delegate_noop!(Heard: ignore WlSeat);
+pub(in crate::platform::linux) fn button_code(button: MouseButton) -> u32 {
+    match button {
+        MouseButton::Left => LEFT,
+        MouseButton::Right => RIGHT,
+        MouseButton::Middle => MIDDLE,
+    }
+}
+
 delegate_noop!(Heard: ZwpVirtualKeyboardManagerV1);
 delegate_noop!(Heard: ZwpVirtualKeyboardV1);
 delegate_noop!(Heard: ZwlrVirtualPointerManagerV1);

@@ -68,7 +68,7 @@ impl Keymap {
 }
 
 /// The bits of XKB's real modifiers.
-pub(super) fn mask(modifiers: &[Modifier]) -> u32 {
+pub(in crate::platform::linux) fn mask(modifiers: &[Modifier]) -> u32 {
     let bit = |it: &Modifier| match it {
         Modifier::Shift => 1,
         Modifier::Control => 4,

@@ -1,8 +1,9 @@
-//! The protocols of wlroots compositors: pixels, and a keyboard and pointer of our own.
+//! Wayland's protocols: the keymap, and on wlroots, pixels and a keyboard and pointer of our own.
 
 mod devices;
 mod keymap;
 mod screencopy;
+mod seat;
 
 use std::fs::File;
 use std::os::unix::net::UnixStream;
@@ -16,11 +17,15 @@ use wayland_client::protocol::wl_output::{self, WlOutput};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
 
-pub(super) use self::devices::Devices;
-pub(super) use self::keymap::symbol_name;
+pub(super) use self::devices::{Devices, button_code};
+pub(super) use self::keymap::{mask, symbol_name};
 pub(super) use self::screencopy::Camera;
+pub(super) use self::seat::seat_keymap;
 use crate::errors::{Error, Result};
 use crate::platform::PATIENCE;
+
+/// On a seat that had no keyboard or pointer, an app misses input until it has asked for them.
+pub(super) const PLUGGING_IN: Duration = Duration::from_millis(250);
 
 /// One connection. Each job has its own, which costs under a millisecond and leaves nothing stale.
 struct Client {
@@ -38,6 +43,8 @@ struct Heard {
     outputs: Vec<(String, WlOutput)>,
     is_in_step: bool,
     copy: screencopy::Progress,
+    has_keyboard: bool,
+    keymap: Option<std::ffi::CString>,
 }
 
 impl Client {
@@ -132,7 +139,7 @@ pub(super) fn lost(cause: impl std::fmt::Display) -> Error {
 }
 
 /// Memory to share with the compositor.
-fn shared_memory() -> std::io::Result<File> {
+pub(super) fn shared_memory() -> std::io::Result<File> {
     Ok(memfd_create("carve", MemfdFlags::CLOEXEC)?.into())
 }
 

@@ -1,67 +1,31 @@
-//! The checks that macOS and Windows need, made on the frontmost window.
+//! The checks that are made on the frontmost window.
 
+use super::mend::{self, OPEN_EDITOR};
 use super::{Check, check};
 use crate::desktop::Call;
 use crate::errors::{Error, Result};
 use crate::models::Window;
 use crate::platform::{Scope, Surface};
 
-const OPEN_EDITOR: &str = if cfg!(windows) {
-    "notepad"
-} else {
-    "open -a TextEdit"
-};
-
-/// Opens the page of System Settings where a permission is granted.
-#[cfg(target_os = "macos")]
-macro_rules! settings {
-    ($page:literal) => {
-        concat!(
-            "open 'x-apple.systempreferences:com.apple.preference.security?Privacy_",
-            $page,
-            "'"
-        )
-    };
-}
-
-#[cfg(target_os = "macos")]
-pub(super) const MEND_CAPTURE: &str = settings!("ScreenCapture");
-#[cfg(target_os = "macos")]
-pub(super) const MEND_INPUT: &str = settings!("Accessibility");
-#[cfg(windows)]
-pub(super) const MEND_CAPTURE: &str = super::MEND_DISPLAY;
-#[cfg(windows)]
-pub(super) const MEND_INPUT: &str = super::MEND_DISPLAY;
-
 pub(super) fn checks(call: &Call) -> Vec<Check> {
-    let access = check("accessibility", MEND_INPUT, || {
-        call.accessibility().check().map(|()| "works".to_owned())
-    });
     let window = match frontmost(call) {
         Ok(window) => window,
-        Err(error) => return vec![access, check("a window to try", OPEN_EDITOR, || Err(error))],
+        // A bare X server, as on a build machine, is in order.
+        Err(Error::WindowNotFound { .. }) if cfg!(target_os = "linux") => {
+            let untried =
+                || Ok("none is open, so its controls and input were not tried".to_owned());
+            return vec![check("a window to try", OPEN_EDITOR, untried)];
+        }
+        Err(error) => return vec![check("a window to try", OPEN_EDITOR, || Err(error))],
     };
     let app = &window.info.owner_name;
     vec![
-        access,
-        check("window capture", MEND_CAPTURE, || {
+        check("window capture", mend::CAPTURE, || {
             let picture = call.screen().capture_window(&window)?;
             Ok(format!("{}x{}, of {app}", picture.width, picture.height))
         }),
-        check("controls", OPEN_EDITOR, || {
-            match call
-                .accessibility()
-                .read(&window, Scope::OnScreen)?
-                .nodes
-                .len()
-            {
-                0 | 1 => Err(Error::refused(format!(
-                    "{app} shows none. Try another app."
-                ))),
-                count => Ok(format!("{count}, of {app}")),
-            }
-        }),
-        check("events", MEND_INPUT, || {
+        check("controls", OPEN_EDITOR, || controls(call)),
+        check("events", mend::INPUT, || {
             call.screen()
                 .watch(Some(&window))
                 .map(|_| "can be listened for".to_owned())
@@ -76,6 +40,30 @@ fn frontmost(call: &Call) -> Result<Window> {
     shown
         .min_by_key(|it| !it.focused)
         .ok_or_else(|| Error::window("No window is open."))
+}
+
+/// Of the first window that has any, since the frontmost is often a terminal that has none.
+fn controls(call: &Call) -> Result<String> {
+    let mut failure = Error::refused("No open window shows any.");
+    for window in call
+        .screen()
+        .windows()?
+        .iter()
+        .filter(|it| it.info.on_screen)
+    {
+        match call.accessibility().read(window, Scope::OnScreen) {
+            Ok(tree) if tree.nodes.len() > 1 => {
+                return Ok(format!(
+                    "{}, of {}",
+                    tree.nodes.len(),
+                    window.info.owner_name
+                ));
+            }
+            Ok(_) => {}
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure)
 }
 
 /// All that is asked before and after input, without the input.

@@ -1,0 +1,56 @@
+"""A person at a headless GNOME. Arguments: `share`, `decline`, or `keys` and some evdev codes."""
+
+import sys
+import time
+from collections.abc import Iterator
+
+import gi
+
+gi.require_version("Atspi", "2.0")
+from gi.repository import Atspi, Gio, GLib
+
+MUTTER = "org.gnome.Mutter.RemoteDesktop"
+
+
+def controls(node: Atspi.Accessible) -> Iterator[Atspi.Accessible]:
+    yield node
+    for index in range(node.get_child_count()):
+        yield from controls(node.get_child_at_index(index))
+
+
+def answer(label: str) -> None:
+    """Waits for the portal's dialog, turns on its switch if it has one, and presses a button."""
+    while True:
+        desktop = Atspi.get_desktop(0)
+        apps = [desktop.get_child_at_index(it) for it in range(desktop.get_child_count())]
+        shown = [it for app in apps if "portal-gnome" in app.get_name() for it in controls(app)]
+        buttons = [it for it in shown if it.get_role() == Atspi.Role.PUSH_BUTTON]
+        if wanted := [it for it in buttons if it.get_name().endswith(label)]:
+            break
+        time.sleep(0.1)
+    for control in shown:
+        if control.get_role() == Atspi.Role.CHECK_BOX:
+            control.do_action(0)
+    time.sleep(0.5)
+    wanted[0].do_action(0)
+
+
+def press(codes: list[int]) -> None:
+    bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+
+    def call(path: str, interface: str, method: str, body: GLib.Variant = None) -> GLib.Variant:
+        return bus.call_sync(MUTTER, path, interface, method, body, None, 0, -1)
+
+    (session,) = call("/" + MUTTER.replace(".", "/"), MUTTER, "CreateSession")
+    call(session, f"{MUTTER}.Session", "Start")
+    for code in codes:
+        for is_down in [True, False]:
+            stroke = GLib.Variant("(ub)", (code, is_down))
+            call(session, f"{MUTTER}.Session", "NotifyKeyboardKeycode", stroke)
+        time.sleep(0.05)
+
+
+if sys.argv[1] == "keys":
+    press([int(it) for it in sys.argv[2:]])
+else:
+    answer({"share": "Share", "decline": "Cancel"}[sys.argv[1]])
