@@ -24,6 +24,9 @@ impl Operation<'_> {
                 detail: format!("{chord} is a shortcut of the desktop"),
             });
         }
+        if shortcut::opens_context_menu(chord) {
+            self.check_context_menu_would_show()?;
+        }
         self.refuse(shortcut::closes_window(chord).then(|| "Quit".to_owned()))?;
         self.keys_are_public = true;
         self.press_all(std::slice::from_ref(chord))

@@ -341,6 +341,17 @@ impl<'a> Operation<'a> {
         }
     }
 
+    /// Rule 3 could not guard the entries of a menu that nothing tells of.
+    pub fn check_context_menu_would_show(&mut self) -> Result<()> {
+        match self.tree(Scope::OnScreen)?.quirks.hides_context_menus {
+            true => Err(Error::not_actionable(
+                "On Wayland this app's context menus cannot be read, so none is opened. \
+                 Use its menu bar, or `--desktop private`.",
+            )),
+            false => Ok(()),
+        }
+    }
+
     pub fn note_blind_spots(&mut self, tree: &Tree) {
         if tree.nodes.len() <= 1 {
             self.unchecked = Some("the window has no accessibility tree");

@@ -30,6 +30,9 @@ impl Operation<'_> {
         if !(1..=3).contains(&count) {
             return Err(Error::invalid("count", "count must be 1, 2 or 3."));
         }
+        if button == MouseButton::Right {
+            self.check_context_menu_would_show()?;
+        }
         if let (Spot::Element(id), MouseButton::Left, 1, []) = (at, button, count, modifiers)
             && self.choose_by_keys(id)?
         {

@@ -39,6 +39,8 @@ pub(crate) struct Quirks {
     pub lag: Duration,
     /// It does not mark the button that Return presses.
     pub hides_default: bool,
+    /// Such a button is as usual in a plain window as in a dialog.
+    pub has_defaults_anywhere: bool,
     /// A list's rows are reused for other items as it scrolls.
     pub recycles_rows: bool,
     /// It does not mark every field that hides its text.
@@ -49,6 +51,8 @@ pub(crate) struct Quirks {
     pub has_unplaced_popups: bool,
     /// The Return or Escape that closes a dropdown goes on to its dialog.
     pub leaks_dropdown_keys: bool,
+    /// A context menu is not in the tree, and the display does not place it.
+    pub hides_context_menus: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -99,7 +99,8 @@ fn pressed_by(tree: &Tree, chord: &Chord) -> Vec<usize> {
 ///
 /// Even disabled ones, which the text before a Return may enable.
 fn defaults(tree: &Tree, focus: usize) -> Vec<usize> {
-    let could_be_any = tree.quirks.hides_default && tree.within(focus, Role::Dialog).is_some();
+    let could_be_any = tree.quirks.hides_default
+        && (tree.quirks.has_defaults_anywhere || tree.within(focus, Role::Dialog).is_some());
     let is_candidate = |&at: &usize| {
         let node = &tree.nodes[at];
         (node.has(Flags::DEFAULT) || (could_be_any && node.role == Role::Button))
@@ -181,6 +182,17 @@ mod tests {
         let lines = "window\n text_input FOCUSED EDITABLE MULTILINE\n button \"Send\" DEFAULT";
         assert!(!is_gated(lines, "Return", ""));
         assert!(is_gated(lines, "ctrl+Return", ""));
+    }
+
+    #[test]
+    fn an_unmarked_default_button_counts_outside_a_dialog_where_it_is_usual() {
+        let mut tree = sketch("window\n text_input FOCUSED EDITABLE\n button \"Send\"").1;
+        tree.quirks.hides_default = true;
+        for is_usual in [false, true] {
+            tree.quirks.has_defaults_anywhere = is_usual;
+            let danger = super::danger(&tree, &["Return".parse().unwrap()], |_| Ok(Vec::new()));
+            assert_eq!(danger.unwrap().is_some(), is_usual);
+        }
     }
 
     #[test]

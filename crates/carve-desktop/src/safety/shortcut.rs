@@ -57,6 +57,10 @@ pub(crate) fn closes_window(chord: &Chord) -> bool {
     *chord == Chord::new(Key::F4, &[Modifier::Alt])
 }
 
+pub(crate) fn opens_context_menu(chord: &Chord) -> bool {
+    chord.key() == Key::Menu || *chord == Chord::new(Key::F10, &[Modifier::Shift])
+}
+
 /// Whether desktops commonly take it, so that it acts outside the window.
 pub(crate) fn is_system_wide(chord: &Chord) -> bool {
     use Key::*;

@@ -1,5 +1,6 @@
 //! What macOS and Windows have in common, in part with GNOME. It makes no system call, so its tests run anywhere.
 
+pub mod drag;
 pub mod register;
 pub mod strokes;
 pub mod walk;

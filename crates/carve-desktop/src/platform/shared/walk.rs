@@ -1,9 +1,13 @@
 //! Reading a tree node by node, in reading order and within the caps.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use crate::errors::Result;
 use crate::perception::{AX_DEPTH_CAP, AX_NODE_CAP, Node};
+
+/// An app that answers each call just in time must not hold a read for ever.
+const LONGEST_WALK: Duration = Duration::from_secs(10);
 
 /// The nodes from `root` down, and whether a cap left any out.
 ///
@@ -11,12 +15,20 @@ use crate::perception::{AX_DEPTH_CAP, AX_NODE_CAP, Node};
 /// twice is kept once, which also ends a cycle.
 pub fn walk<T>(
     root: T,
+    visit: impl FnMut(T) -> Result<Option<(Node, Vec<T>)>>,
+) -> Result<(Vec<Node>, bool)> {
+    walk_until(Instant::now() + LONGEST_WALK, root, visit)
+}
+
+fn walk_until<T>(
+    deadline: Instant,
+    root: T,
     mut visit: impl FnMut(T) -> Result<Option<(Node, Vec<T>)>>,
 ) -> Result<(Vec<Node>, bool)> {
     let (mut nodes, mut seen, mut is_truncated) = (Vec::new(), HashSet::new(), false);
     let mut pending = vec![(root, None, 1)];
     while let Some((item, parent, depth)) = pending.pop() {
-        if nodes.len() >= AX_NODE_CAP {
+        if nodes.len() >= AX_NODE_CAP || (!nodes.is_empty() && Instant::now() >= deadline) {
             return Ok((nodes, true));
         }
         let Some((node, children)) = visit(item)? else {
@@ -62,6 +74,14 @@ mod tests {
         let expected = [("0", None), ("1", Some(0)), ("2", Some(1)), ("3", Some(0))];
         assert_eq!(nodes, expected.map(|(it, parent)| (it.to_owned(), parent)));
         assert!(!is_truncated);
+    }
+
+    #[test]
+    fn a_slow_tree_is_cut_and_says_so() {
+        let node = sketch("window").1.nodes.remove(0);
+        let visit = |()| Ok(Some((node.clone(), vec![()])));
+        let (nodes, is_truncated) = walk_until(Instant::now(), (), visit).unwrap();
+        assert_eq!((nodes.len(), is_truncated), (1, true));
     }
 
     #[test]

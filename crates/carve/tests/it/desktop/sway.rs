@@ -127,6 +127,18 @@ fn what_sway_would_keep_for_itself_is_not_sent() {
 }
 
 #[test]
+fn a_context_menu_that_could_not_be_read_is_not_opened() {
+    let mut stage = Stage::on_sway("");
+    let app = stage.open(Toolkit::Qt, "Probe");
+    let right = stage.on(&app, "Name", json!({"button": "right"}));
+    stage.refused("click", right, "not_actionable");
+    for key in ["Menu", "shift+F10"] {
+        let press = json!({"window": app.window, "key": key});
+        stage.refused("keypress", press, "not_actionable");
+    }
+}
+
+#[test]
 fn what_covers_a_window_is_neither_clicked_nor_shown() {
     let (mut stage, app) =
         stage_with_probe("for_window [title=Over] floating enable, move position 0 0");

@@ -381,6 +381,7 @@ async fn walk(
     let quirks = Quirks {
         has_unplaced_popups: walk.are_popups_hidden,
         leaks_dropdown_keys: walk.are_popups_hidden && toolkit == Toolkit::Qt,
+        hides_context_menus: walk.are_popups_hidden && toolkit == Toolkit::Qt,
         ..quirks
     };
     Tree::new(nodes, &window, quirks, is_truncated)

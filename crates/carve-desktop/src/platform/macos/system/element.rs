@@ -40,6 +40,8 @@ impl PartialEq for Element {
 #[derive(PartialEq)]
 pub enum Miss {
     Gone,
+    /// It has no such attribute, or no value for it.
+    Absent,
     Failed,
 }
 
@@ -98,11 +100,16 @@ impl Element {
             .collect()
     }
 
+    /// Any miss reads as absent.
     pub fn get(&self, name: &'static str) -> Result<Value> {
+        Ok(self.ask(name)?.unwrap_or_default())
+    }
+
+    pub fn ask(&self, name: &'static str) -> Result<Answer<Value>> {
         let name = CFString::from_static_str(name);
         // SAFETY: it is a call that copies.
         let copy = unsafe { self.copy(|it, out| it.copy_attribute_value(&name, out)) };
-        Ok(Value(copy?.ok()))
+        Ok(copy?.map(|it| Value(Some(it))))
     }
 
     pub fn related(&self, name: &'static str) -> Result<Option<Self>> {
@@ -201,6 +208,7 @@ impl Element {
                 Err(Error::AppNotResponding)
             }
             AXError::InvalidUIElement => Ok(Err(Miss::Gone)),
+            AXError::NoValue | AXError::AttributeUnsupported => Ok(Err(Miss::Absent)),
             _ => Ok(Err(Miss::Failed)),
         }
     }

@@ -9,11 +9,13 @@ use parking_lot::Mutex;
 
 use super::apps;
 use super::element::{Element, ping};
-use super::send::{Context, Source};
+use super::layout;
+use super::send::{Context, Source, pointer};
 use super::tap::{Listener, check_not_deafened};
 use crate::errors::{Error, Result};
-use crate::models::{MouseButton, Window};
+use crate::models::{Key, MouseButton, Window};
 use crate::platform::macos::codes;
+use crate::platform::shared::drag::Drag;
 use crate::platform::shared::strokes::{Stroke, keys_of, strokes};
 use crate::platform::shared::{HELD, soon};
 use crate::platform::{Event, Hands, PATIENCE};
@@ -27,6 +29,7 @@ const KEYS_AT_ONCE: usize = 16;
 pub struct Poster {
     listener: Listener,
     context: Mutex<Context>,
+    drag: Drag,
 }
 
 impl Poster {
@@ -34,6 +37,7 @@ impl Poster {
         Self {
             listener: Listener::new(tripwire),
             context: Mutex::default(),
+            drag: Drag::new(),
         }
     }
 
@@ -49,7 +53,7 @@ impl Poster {
             CGMouseButton::Center,
         ];
         CGEventSource::flags_state(state).intersects(modifiers)
-            || (!self.context.lock().is_dragging
+            || (!self.drag.is_held()
                 && buttons
                     .iter()
                     .any(|&it| CGEventSource::button_state(state, it)))
@@ -100,7 +104,10 @@ impl Hands for Poster {
                 }
                 // So that a dry run finds a key that the layout lacks.
                 Event::Key(chord) if !chord.modifiers().is_empty() => {
-                    drop(keys_of(chord, &Source::new()?)?)
+                    if matches!(chord.key(), Key::Char(_)) && layout::has_changed() {
+                        return Ok(Some(layout::CHANGED.to_owned()));
+                    }
+                    keys_of(chord, &Source::new()?)?;
                 }
                 _ => {}
             }
@@ -116,7 +123,11 @@ impl Hands for Poster {
         let (source, mut context) = (Source::new()?, self.context.lock());
         let all: Result<Vec<_>> = events.iter().map(|it| strokes(it, &source)).collect();
         for (done, strokes) in all?.iter().enumerate() {
-            match source.send(strokes, &mut context) {
+            let (was_dragging, sent) = (context.is_dragging, source.send(strokes, &mut context));
+            if context.is_dragging != was_dragging {
+                self.drag.set(context.is_dragging);
+            }
+            match sent {
                 // What went out must be counted. The next call meets the error again.
                 Err(_) if done > 0 => return Ok(done),
                 outcome => outcome?,
@@ -137,9 +148,16 @@ impl Hands for Poster {
 
     fn let_go(&self) {
         let mut context = self.context.lock();
-        if context.is_dragging {
+        if self.drag.is_held() {
+            // After a kill, only the system knows where the pointer is.
+            context.point = pointer().unwrap_or(context.point);
             let release = [Stroke::Button(MouseButton::Left, false)];
-            let _ = Source::new().and_then(|it| it.send(&release, &mut context));
+            if Source::new()
+                .and_then(|it| it.send(&release, &mut context))
+                .is_ok()
+            {
+                self.drag.set(false);
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ mod capture;
 mod controls;
 mod element;
 mod hands;
+mod layout;
 mod panes;
 pub mod permissions;
 mod reading;
@@ -27,6 +28,7 @@ use crate::platform::{Address, Platform};
 use crate::safety::Tripwire;
 
 pub(crate) fn connect(_: &Address, tripwire: Arc<Tripwire>) -> Result<Arc<dyn Platform>> {
+    layout::remember();
     Ok(Arc::new(Parts {
         screen: Session::open()?,
         hands: Poster::new(tripwire),

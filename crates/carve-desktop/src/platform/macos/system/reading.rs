@@ -121,7 +121,7 @@ impl Reading<'_> {
             Ok(facts) if facts.role == "AXColumn" => return Ok(None),
             Ok(facts) => facts,
             Err(miss) => {
-                self.is_partial |= miss == Miss::Failed;
+                self.is_partial |= miss != Miss::Gone;
                 return Ok(None);
             }
         };
@@ -237,7 +237,7 @@ impl Reading<'_> {
         Ok(Ok(facts))
     }
 
-    fn children(&self, element: &Element, role: Role) -> Result<Vec<Element>> {
+    fn children(&mut self, element: &Element, role: Role) -> Result<Vec<Element>> {
         if matches!(role, Role::List | Role::Table)
             && element.count("AXChildren")? > LONG_LIST
             && let Ok(shown) = element.get_all(["AXVisibleRows", "AXVisibleChildren"])?
@@ -259,6 +259,8 @@ impl Reading<'_> {
             }
             return Ok(rows);
         }
-        Ok(element.adopt_all(&element.get("AXChildren")?))
+        let children = element.ask("AXChildren")?;
+        self.is_partial |= matches!(children, Err(Miss::Failed));
+        Ok(element.adopt_all(&children.unwrap_or_default()))
     }
 }

@@ -31,6 +31,11 @@ fn unmade() -> Error {
     Error::refused("macOS would not make an input event.")
 }
 
+pub fn pointer() -> Option<Point> {
+    let place = CGEvent::location(Some(&*CGEvent::new(None)?));
+    Some((place.x, place.y))
+}
+
 impl Source {
     pub fn new() -> Result<Self> {
         let source = CGEventSource::new(CGEventSourceStateID::Private).ok_or_else(unmade)?;
@@ -141,7 +146,11 @@ impl Source {
             }
             Stroke::Key(code, is_down) => self.key(code, is_down),
             Stroke::Text(character) => {
-                let (event, mut buffer) = (self.key(0, is_first)?, [0; 2]);
+                // Some apps go by the key and not its text. Where no key makes it, any has to serve.
+                let code = self
+                    .making(character.to_ascii_lowercase())
+                    .map_or(0, |it| it.0);
+                let (event, mut buffer) = (self.key(code, is_first)?, [0; 2]);
                 let units = character.encode_utf16(&mut buffer);
                 // SAFETY: the length is that of `units`, which are copied.
                 unsafe {

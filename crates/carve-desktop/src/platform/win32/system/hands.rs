@@ -1,7 +1,6 @@
 //! The mouse and keyboard, and what would keep input from its window.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use windows::Win32::Foundation::ERROR_HOTKEY_ALREADY_REGISTERED;
@@ -14,6 +13,7 @@ use super::send::{self, Layout};
 use super::{panes, process};
 use crate::errors::Result;
 use crate::models::{Modifier, MouseButton, Window};
+use crate::platform::shared::drag::Drag;
 use crate::platform::shared::strokes::{Stroke, keys_of, strokes};
 use crate::platform::shared::{HELD, soon};
 use crate::platform::{Event, Hands, PATIENCE};
@@ -24,19 +24,19 @@ const PER_KEY: Duration = Duration::from_millis(50);
 
 pub struct Sender {
     listener: Listener,
-    is_dragging: AtomicBool,
+    drag: Drag,
 }
 
 impl Sender {
     pub fn new(tripwire: Arc<Tripwire>) -> Self {
         Self {
             listener: Listener::new(tripwire),
-            is_dragging: AtomicBool::new(false),
+            drag: Drag::new(),
         }
     }
 
     fn is_anything_held(&self) -> bool {
-        let is_dragging = self.is_dragging.load(Ordering::Relaxed);
+        let is_dragging = self.drag.is_held();
         let buttons = [VK_LBUTTON, VK_RBUTTON, VK_MBUTTON]
             .into_iter()
             .filter(|_| !is_dragging);
@@ -123,11 +123,14 @@ impl Hands for Sender {
         }
         let layout = Layout::of(panes::foreground());
         let all: Result<Vec<_>> = events.iter().map(|it| strokes(it, &layout)).collect();
-        self.is_dragging
-            .fetch_or(events.contains(&Event::Hold), Ordering::Relaxed);
-        send::send(&all?.concat())?;
-        self.is_dragging
-            .fetch_and(!events.contains(&Event::Release), Ordering::Relaxed);
+        let all = all?.concat();
+        if events.contains(&Event::Hold) {
+            self.drag.set(true);
+        }
+        send::send(&all)?;
+        if events.contains(&Event::Release) {
+            self.drag.set(false);
+        }
         Ok(events.len())
     }
 
@@ -141,8 +144,8 @@ impl Hands for Sender {
     }
 
     fn let_go(&self) {
-        if self.is_dragging.swap(false, Ordering::Relaxed) {
-            let _ = send::send(&[Stroke::Button(MouseButton::Left, false)]);
+        if self.drag.is_held() && send::send(&[Stroke::Button(MouseButton::Left, false)]).is_ok() {
+            self.drag.set(false);
         }
     }
 }

@@ -136,6 +136,7 @@ impl Reading<'_> {
             _ => None,
         };
         self.quirks.hides_default |= facts.may_hide_default();
+        self.quirks.has_defaults_anywhere = self.quirks.hides_default;
         if facts.is_web() {
             self.quirks.lag = BROWSER_LAG;
         }
