@@ -64,7 +64,7 @@ pub use perception::{
     populated_uimap,
 };
 pub use picture::Projection;
-pub use private::{PrivateDesktop, PrivateOptions, Viewer};
+pub use private::{PrivateDesktop, PrivateOptions, Viewer, install_command};
 pub use safety::{
     DESTRUCTIVE_WORDS, KillSwitch, POST_EVENT_SETTLE, PerWindowRateLimiter, destructive_word_in,
 };

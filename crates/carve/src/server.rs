@@ -98,7 +98,7 @@ impl Drop for CancelOnDrop {
 }
 
 /// Ctrl-C, and the system's request to stop.
-struct Signals {
+pub struct Signals {
     #[cfg(unix)]
     both: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
     #[cfg(windows)]
@@ -109,7 +109,7 @@ struct Signals {
 }
 
 impl Signals {
-    fn listen() -> io::Result<Self> {
+    pub fn listen() -> io::Result<Self> {
         #[cfg(unix)]
         let both = {
             use tokio::signal::unix::{SignalKind, signal};
@@ -126,7 +126,7 @@ impl Signals {
         Ok(Self { both })
     }
 
-    async fn next(&mut self) {
+    pub async fn next(&mut self) {
         let (interrupt, terminate) = &mut self.both;
         tokio::select! {
             _ = interrupt.recv() => {}

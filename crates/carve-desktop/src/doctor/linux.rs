@@ -4,8 +4,8 @@ use super::{Check, check};
 use crate::desktop::Call;
 use crate::errors::Error;
 use crate::platform::{Address, is_accessibility_on};
-use crate::private::system::{PROGRAMS, install_command};
-use crate::private::{PrivateDesktop, PrivateOptions};
+use crate::private::system::PROGRAMS;
+use crate::private::{PrivateDesktop, PrivateOptions, install_command};
 
 const START_BUS: &str =
     r#"export DBUS_SESSION_BUS_ADDRESS="$(dbus-daemon --session --fork --print-address)""#;
@@ -21,7 +21,7 @@ pub(super) fn checks(call: Option<&Call>) -> Vec<Check> {
         let fix = if is_installed {
             START_BUS.to_owned()
         } else {
-            install_command()
+            install_command(false)
         };
         checks.push(check("accessibility bus", &fix, || {
             call.accessibility().check().map(|()| "works".to_owned())
@@ -39,7 +39,7 @@ pub(super) fn checks(call: Option<&Call>) -> Vec<Check> {
             },
         ));
     }
-    checks.push(check("private desktop", &install_command(), || {
+    checks.push(check("private desktop", &install_command(false), || {
         PrivateDesktop::start(&PrivateOptions::default())
             .map(|_| format!("starts, with {}", PROGRAMS.join(", ")))
     }));

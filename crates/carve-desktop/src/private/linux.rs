@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::PrivateOptions;
+use super::{PrivateOptions, install_command};
 use crate::desktop::Desktop;
 use crate::errors::{Error, Result};
 use crate::platform::{Address, admit_own_user, switch_accessibility_on};
@@ -45,7 +45,7 @@ impl PrivateDesktop {
         if let Some(missing) = PROGRAMS.iter().find(|it| which::which(it).is_err()) {
             let detail = format!(
                 "A private desktop needs {missing}. Run: {}",
-                install_command()
+                install_command(false)
             );
             return Err(Error::refused(detail));
         }
@@ -219,15 +219,4 @@ impl Drop for PrivateDesktop {
             let _ = process.wait();
         }
     }
-}
-
-/// Installs all that a private desktop needs.
-pub(crate) fn install_command() -> String {
-    let has = |program| which::which(program).is_ok();
-    let command = match () {
-        () if has("dnf") => "dnf install xorg-x11-server-Xvfb dbus-daemon",
-        () if has("pacman") => "pacman -S xorg-server-xvfb dbus",
-        () => "apt-get install xvfb dbus",
-    };
-    format!("sudo {command} at-spi2-core openbox")
 }

@@ -4,8 +4,10 @@
 #[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
 pub(crate) mod system;
 
+mod packages;
 mod viewer;
 
+pub use self::packages::install_command;
 pub use self::system::PrivateDesktop;
 pub use self::viewer::Viewer;
 

@@ -1,5 +1,6 @@
 //! What only a person may do, from the command line. None of it is a tool.
 
+pub use carve_desktop::install_command;
 use carve_desktop::{Check, KillSwitch, Verdict};
 use serde::Serialize;
 

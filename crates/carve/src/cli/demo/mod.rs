@@ -7,6 +7,7 @@ mod needs;
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use carve_tools::{Code, Failure, SETTINGS_FILE};
 use clap::Command;
@@ -15,6 +16,7 @@ use serde_json::json;
 use self::client::Client;
 use super::shared::Shared;
 use super::write_lines;
+use crate::server::Signals;
 
 pub const NAME: &str = "demo";
 const APP: &str = include_str!("bill.py");
@@ -30,6 +32,25 @@ pub fn command() -> Command {
 /// Prints each step, and returns the last word.
 pub fn run() -> Result<String, Failure> {
     let python = needs::python()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    let runtime = runtime.map_err(cannot_prepare)?;
+    // Ctrl-C then ends only the server, so that the next step fails and the scratch folder is removed.
+    let mut signals = runtime
+        .block_on(async { Signals::listen() })
+        .map_err(cannot_prepare)?;
+    perform(python).map_err(|failure| {
+        let signal =
+            async { tokio::time::timeout(Duration::from_millis(10), signals.next()).await };
+        match runtime.block_on(signal) {
+            Ok(()) => Failure::new(Code::Cancelled, "The demo was interrupted."),
+            Err(_) => failure,
+        }
+    })
+}
+
+fn perform(python: &str) -> Result<String, Failure> {
     let scratch = tempfile::Builder::new()
         .prefix("carve-demo-")
         .tempdir()
@@ -130,5 +151,5 @@ fn unexpected(missing: &str) -> Failure {
 }
 
 fn cannot_prepare(error: io::Error) -> Failure {
-    Failure::new(Code::Io, format!("Cannot make a scratch folder: {error}."))
+    Failure::new(Code::Io, format!("Cannot prepare the demo: {error}."))
 }

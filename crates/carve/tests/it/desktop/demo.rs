@@ -1,7 +1,9 @@
 //! `carve demo`.
 
 use std::fs;
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
 
 use crate::support::{Project, Run};
 
@@ -37,6 +39,24 @@ fn it_mends_the_app_and_leaves_the_users_state_alone() {
         rest = found.unwrap_or_else(|| panic!("no {step} in {printed}")).1;
     }
     assert_eq!(["../state", "../tmp", "."].map(count), [state, 0, 0]);
+}
+
+#[test]
+fn ctrl_c_leaves_no_scratch_files() {
+    let project = Project::new(&[]);
+    let mut command = demo(&project);
+    command
+        .process_group(0)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.any(|it| it.unwrap().starts_with("2. ")));
+    let interrupt = format!("kill -s INT -- -{}", child.id());
+    Run::of(Command::new("sh").args(["-c", &interrupt]), b"").ok();
+    let complaint = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(complaint.contains("interrupted"), "{complaint}");
+    assert_eq!(fs::read_dir(project.path("../tmp")).unwrap().count(), 0);
 }
 
 #[test]
