@@ -10,7 +10,7 @@ mod watcher;
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
 pub(crate) use self::sketch::{Probe, Sketch};
@@ -41,7 +41,7 @@ pub(crate) struct Listing {
     phase: Mutex<Phase>,
     /// Whether any call has wanted the whole workspace.
     is_wanted: AtomicBool,
-    warming: Once,
+    warming: OnceLock<()>,
 }
 
 #[derive(Default)]
@@ -136,7 +136,7 @@ impl Workspace {
             Some(())
         };
         // Without a thread, the calls do it as they go.
-        (listing.warming).call_once(|| _ = std::thread::Builder::new().spawn(sketch));
+        (listing.warming).get_or_init(|| _ = std::thread::Builder::new().spawn(sketch));
     }
 }
 
