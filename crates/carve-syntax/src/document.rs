@@ -1,5 +1,6 @@
 //! One file's text with its outline. It never changes: an edit makes another.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -149,6 +150,23 @@ impl Document {
     /// Whether its syntax trees are at hand without parsing.
     pub fn has_trees(&self) -> bool {
         self.syntax.lock().is_ok_and(|held| held.is_some())
+    }
+
+    /// If its trees leave out some of its code: a text, with the same offsets, whose tree would not.
+    pub fn unveiled(&self) -> Option<Cow<'_, str>> {
+        let (text, language) = (self.text(), self.language);
+        if language.skips_else_branches && text.contains("#el") {
+            let blank = |line: &str| match language.is_directive(line) {
+                true => " ".repeat(line.len()),
+                false => line.to_owned(),
+            };
+            return Some(
+                Vec::from_iter(text.split('\n').map(blank))
+                    .join("\n")
+                    .into(),
+            );
+        }
+        (!(language.veils)(text).is_empty()).then_some(text.into())
     }
 
     /// Frees the syntax trees. Whatever needs them again parses again.

@@ -9,7 +9,7 @@ pub(crate) fn meaning(parameter: &str) -> Option<&'static str> {
         "snippet" => "Source text, at any indentation",
         "language" => "A language's name, such as python",
         "expected_hash" => "From inspect",
-        "pattern" => "What to look for",
+        "pattern" => "In the syntax named above",
         "depth" => "How many levels to list",
         "levels" => "How many to list, the node included",
         "include_source" => "Add each node's source",

@@ -221,6 +221,11 @@ impl<'a> Context<'a> {
         Page { limit, ..page }
     }
 
+    /// Whether rows of this many bytes will surely reach the caller, beside a head and a foot.
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        !self.is_for_text || bytes < TEXT_LIMIT - TEXT_LIMIT / 8
+    }
+
     pub fn exports_anywhere(&self) -> bool {
         self.toolbox.export_anywhere
     }

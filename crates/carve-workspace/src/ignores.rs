@@ -8,7 +8,8 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 /// The earlier overrule the later, whichever folder each is in.
-pub(crate) const FILES: [&str; 3] = [".carveignore", ".gitignore", ".git/info/exclude"];
+pub(crate) const FILES: [&str; 3] = [".carveignore", ".gitignore", EXCLUDES];
+pub(crate) const EXCLUDES: &str = ".git/info/exclude";
 
 /// For each of [`FILES`], from the outermost folder in.
 #[derive(Clone, Default)]

@@ -150,11 +150,15 @@ impl View<'_> {
             .filter_map(|it| Some((it.file_name().into_string().ok()?, it.file_type().ok()?)))
             .collect();
         children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        ignores.enter(&absolute, |name| {
+        let has = |name: &str| {
             children
                 .binary_search_by(|(own, _)| own.as_str().cmp(name))
                 .is_ok()
-        });
+        };
+        if let Some(watcher) = watcher.filter(|_| has(".git")) {
+            watcher.add_repository(&absolute);
+        }
+        ignores.enter(&absolute, has);
         let entry = |(name, kind): &(String, FileType)| {
             let path = Some(folder.child(name))
                 .filter(|path| hidden_by(name).is_none() && !root.is_state(path))?;

@@ -1,5 +1,6 @@
 //! Search and replace by ast-grep pattern.
 
+mod compile;
 mod pattern;
 mod prune;
 mod template;
@@ -158,10 +159,18 @@ impl Compiled {
             },
         };
         let pattern_for = |language| self.patterns.iter().find(|it| it.language == language);
-        if let Some(pattern) = pattern_for(document.language()).filter(|_| may_prune)
-            && let Some(found) = prune::search(pattern, document, &should_stop)
-        {
-            return Ok(found);
+        if let Some(pattern) = pattern_for(document.language()) {
+            // The outline's tree lacks such code as an `#else` branch or some annotations.
+            let found = match document.unveiled() {
+                Some(text) => prune::parse(pattern.language, &text, &[])
+                    .and_then(|tree| pattern.find(document.text(), tree, &should_stop)),
+                None => may_prune
+                    .then(|| prune::search(pattern, document, &should_stop))
+                    .flatten(),
+            };
+            if let Some(found) = found {
+                return Ok(found);
+            }
         }
         let mut all = Vec::new();
         for (language, tree) in document.trees() {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use carve_syntax::{Document, Node, Role};
+use carve_syntax::{Document, Language, Node, Role};
 
 use super::pattern::{Found, Pattern};
 
@@ -36,14 +36,7 @@ pub(super) fn search(
         start_point: point(start_byte),
         end_point: point(end_byte),
     }));
-    let mut parser = tree_sitter::Parser::new();
-    parser
-        .set_language(&document.language().tree_sitter()?)
-        .ok()?;
-    parser.set_included_ranges(&kept).ok()?;
-    let tree = parser
-        .parse(text, None)
-        .filter(|it| !it.root_node().has_error())?;
+    let tree = parse(document.language(), text, &kept)?;
     let found = pattern.find(text, tree, should_stop)?;
     let is_whole = |it: &Found| {
         !gaps
@@ -51,6 +44,19 @@ pub(super) fn search(
             .any(|gap| gap.start < it.range.end && it.range.start < gap.end)
     };
     found.iter().all(is_whole).then_some(found)
+}
+
+/// The tree of these parts of a text, or of all of it, unless that has errors.
+pub(super) fn parse(
+    language: &'static Language,
+    text: &str,
+    parts: &[tree_sitter::Range],
+) -> Option<tree_sitter::Tree> {
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(&language.tree_sitter()?).ok()?;
+    parser.set_included_ranges(parts).ok()?;
+    let tree = parser.parse(text, None);
+    tree.filter(|it| !it.root_node().has_error())
 }
 
 /// Adds the lines of `parent` that no match can touch. Returns whether any member may hold one.
@@ -86,6 +92,5 @@ fn add_gaps(
             gaps.push(start..end + 1);
         }
     }
-    // A comment is in no member.
-    Some(may_match || kind.contains("comment"))
+    Some(may_match)
 }

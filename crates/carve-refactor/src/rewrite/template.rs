@@ -5,7 +5,8 @@ use std::ops::Range;
 use carve_syntax::Document;
 use carve_workspace::{Error, Result};
 
-use super::pattern::{Found, Pattern, VARIABLE};
+use super::compile::VARIABLE;
+use super::pattern::{Found, Pattern};
 
 pub(super) struct Template(String);
 

@@ -159,6 +159,7 @@ pub(super) static LANGUAGE: Language = Language {
         })
     },
     directives: &["#if", "#el", "#endif", "#pragma", "#nullable"],
+    skips_else_branches: true,
     comments: &["comment", "documentation_comment", "shebang_directive"],
     comment_mark: Some(b'/'),
     identifiers: &["identifier"],

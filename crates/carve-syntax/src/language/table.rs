@@ -81,6 +81,8 @@ pub struct Language {
     pub(crate) outdented: Kinds,
     /// How a line starts that may stay at column 0 in indented code.
     pub(crate) directives: Kinds,
+    /// Whether the grammar takes all that follows an `#else` for one token.
+    pub(crate) skips_else_branches: bool,
     pub(crate) comments: Kinds,
     /// How comments start that belong to the definition below, even across blank lines.
     pub(crate) bound_comments: Kinds,
@@ -172,6 +174,7 @@ impl Language {
         prologue: &[],
         outdented: &[],
         directives: &[],
+        skips_else_branches: false,
         comments: &["comment"],
         bound_comments: &[],
         free_comments: &[],

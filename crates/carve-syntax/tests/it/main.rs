@@ -11,5 +11,6 @@ mod limits;
 mod members;
 mod neighbours;
 mod properties;
+mod sightings;
 mod support;
 mod validation;

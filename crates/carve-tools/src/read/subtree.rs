@@ -66,6 +66,9 @@ struct Branch {
     /// Its line in the text reply. Empty if it is only there to hold a later page's rows.
     #[serde(skip)]
     row: String,
+    /// If it is a file in a folder, and has its source.
+    #[serde(skip)]
+    file: Option<Box<Located>>,
 }
 
 /// A branch without its children, and its depth below the top.
@@ -100,6 +103,22 @@ impl Request for Subtree {
             None => self.add_folder(&view, target.path(), &rows)?,
         }
         let (rows, total) = rows.finish();
+        // A file that the reply has no room for must still conflict if it changed outside.
+        let mut length = 0;
+        for (depth, branch) in rows.iter().skip(1).skip(page.offset.unwrap_or(0)) {
+            length += depth + branch.row.len() + 2;
+            length += branch
+                .file
+                .as_ref()
+                .map_or(0, |it| it.document.text().len());
+            if let Some(file) = branch
+                .file
+                .as_ref()
+                .filter(|_| context.has_room_for(length))
+            {
+                view.show(file);
+            }
+        }
         let (top, window) = nest(page, rows, total);
         if let Some(located) = view.locate(&target)?.filter(|_| self.include_source) {
             view.show(&located);
@@ -144,7 +163,7 @@ impl Subtree {
                 signature,
                 lines: Some(node.lines()),
                 source: self.include_source.then(|| node.source().to_owned()),
-                children: Vec::new(),
+                ..Branch::default()
             },
         )
     }
@@ -158,13 +177,15 @@ impl Subtree {
                     && view.workspace.language_of(entry).has_nodes()
         };
         let add_file = |path: &WorkspacePath, document: &Arc<Document>| {
-            if self.include_source {
-                view.show(&Located::file(path, document));
-            }
             let (place, depth) = (1 + entries.place_of(path), depth_of(path));
             let levels = self.depth.saturating_sub(depth);
             let listed = list(document.root(), depth, levels, self.include_statements);
-            rows.offer((0..).map(|at| (place, at)).zip(listed), |it| self.row(it));
+            rows.offer((0..).map(|at| (place, at)).zip(listed), |it| {
+                let (depth, mut branch) = self.row(it);
+                let is_file = self.include_source && it.1.role() == Role::File;
+                branch.file = is_file.then(|| Box::new(Located::file(path, document)));
+                (depth, branch)
+            });
             place
         };
         let opened = view.scan(view.select(&entries, is_opened), |_, _| true, add_file)?;

@@ -32,7 +32,7 @@ impl Request for Rename {
 
     const NAME: &str = "rename";
     const DESCRIPTION: &str = "Rename a definition with its uses, imports and overrides. \
-        If some sites are uncertain, lists them and waits for possible.";
+        If some sites are uncertain, lists them and changes nothing until you set possible.";
     const ROUTE: Route = Route::Post("/tree/rename");
     const EFFECT: Effect = Effect::Destroys;
     const POSITIONAL: &[&str] = &["node_id", "new_name"];

@@ -11,7 +11,6 @@ mod watcher;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::SystemTime;
 
 pub(crate) use self::sketch::{Probe, Sketch};
 pub(crate) use self::watcher::Watcher;
@@ -60,8 +59,6 @@ struct Kept {
     is_current: bool,
     /// Of the root. If a folder above it is replaced, no watch hears of it.
     identity: Option<(u64, u64)>,
-    /// The time and size of git's own ignore file, which is in no watched folder.
-    excludes: Option<(SystemTime, u64)>,
 }
 
 impl Listing {
@@ -93,8 +90,10 @@ impl Listing {
             return walk(None).map(Entries::from);
         };
         kept.watcher.forget_folders();
+        // After a walk that is cut short, the watcher cannot name every folder, so no sketch holds.
+        let earlier = std::mem::take(&mut kept.entries);
         let mut entries = walk(Some(&kept.watcher))?;
-        let mut earlier = kept.entries.iter().peekable();
+        let mut earlier = earlier.iter().peekable();
         for entry in &mut entries {
             while earlier.next_if(|it| it.precedes(&entry.path)).is_some() {}
             if let Some(same) = earlier.next_if(|it| it.path == entry.path) {
@@ -165,7 +164,6 @@ impl Kept {
             entries: Arc::default(),
             is_current: false,
             identity: identity(&root.folder),
-            excludes: None,
         })
     }
 
@@ -174,9 +172,7 @@ impl Kept {
     }
 
     fn take_in(&mut self, root: &Root, News { files, paths }: &News) {
-        let excludes = root.folder.join(".git/info/exclude").metadata().ok();
-        let excludes = excludes.and_then(|it| Some((it.modified().ok()?, it.len())));
-        self.is_current &= std::mem::replace(&mut self.excludes, excludes) == excludes;
+        self.is_current &= !self.watcher.has_new_excludes();
         if files.is_empty() && paths.is_empty() {
             return;
         }
@@ -198,5 +194,40 @@ impl Kept {
                     (was, now) => was.is_none() && now.is_err(),
                 };
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::{Setup, Words};
+
+    #[test]
+    fn a_sketch_rules_a_file_out_but_does_not_outlast_a_cancelled_walk() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        fs::write(path("a.py"), "before = 1").unwrap();
+        let setup = Setup {
+            path: Some(folder.path().to_owned()),
+            is_lasting: true,
+            ..Setup::default()
+        };
+        let workspace = Workspace::open(&setup).unwrap();
+        let may_hold_word = |task: &Task| {
+            let view = View::new(&workspace, task);
+            let entries = view.entries_of(&view.root()).ok()?;
+            view.read_or_skip(&entries[0]);
+            Some(Words::of_names(["afterwards"], false).may_be_in(&entries[0]))
+        };
+        let (task, cancelled) = (Task::default(), Task::default());
+        cancelled.cancel();
+        assert_eq!([&task, &task].map(may_hold_word), [Some(true), Some(false)]);
+        fs::write(path("b.py"), "").unwrap();
+        assert_eq!(may_hold_word(&cancelled), None);
+        fs::rename(path("a.py"), path("old.py")).unwrap();
+        fs::write(path("a.py"), "afterwards = 1").unwrap();
+        assert_eq!(may_hold_word(&task), Some(true));
     }
 }

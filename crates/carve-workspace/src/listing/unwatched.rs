@@ -19,6 +19,12 @@ impl Watcher {
 
     pub fn forget_folders(&self) {}
 
+    pub fn add_repository(&self, _: &Path) {}
+
+    pub fn has_new_excludes(&self) -> bool {
+        match *self {}
+    }
+
     pub fn add_folder(&self, _: &WorkspacePath, _: &Path) {}
 
     pub fn has_room(&self) -> bool {

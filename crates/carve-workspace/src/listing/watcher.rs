@@ -7,10 +7,11 @@
 use std::collections::HashMap;
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI32};
+use std::time::SystemTime;
 
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
@@ -29,6 +30,8 @@ const SHARE: i32 = 4;
 pub(crate) struct Watcher {
     queue: OwnedFd,
     folders: Mutex<HashMap<WatchId, WorkspacePath>>,
+    /// Of each repository, git's own ignore file, which is in no watched folder.
+    excludes: Mutex<Vec<(PathBuf, Stamp)>>,
     /// The kernel numbers watches upward, so these two tell how many there are.
     newest: AtomicI32,
     ended: AtomicI32,
@@ -43,6 +46,7 @@ impl Watcher {
         Some(Self {
             queue: inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?,
             folders: Mutex::default(),
+            excludes: Mutex::default(),
             newest: AtomicI32::new(0),
             ended: AtomicI32::new(0),
             allowance: limit.unwrap_or(0) / SHARE,
@@ -58,6 +62,18 @@ impl Watcher {
     /// Before a walk, which names them anew.
     pub fn forget_folders(&self) {
         lock(&self.folders).clear();
+        lock(&self.excludes).clear();
+    }
+
+    /// Before the ignore files of a folder that holds `.git` are read.
+    pub fn add_repository(&self, absolute: &Path) {
+        let file = absolute.join(ignores::EXCLUDES);
+        let stamp = stamp_of(&file);
+        lock(&self.excludes).push((file, stamp));
+    }
+
+    pub fn has_new_excludes(&self) -> bool {
+        (lock(&self.excludes).iter()).any(|(file, stamp)| stamp_of(file) != *stamp)
     }
 
     pub fn add_folder(&self, path: &WorkspacePath, absolute: &Path) {
@@ -122,7 +138,7 @@ impl Watcher {
                 .fetch_add(what.contains(ReadFlags::IGNORED).into(), Relaxed);
             let is_listed = |name: &str| match what.contains(ReadFlags::MODIFY) {
                 true => ignores::FILES.contains(&name),
-                false => hidden_by(name).is_none(),
+                false => name == ".git" || hidden_by(name).is_none(),
             };
             match (folders.get(&event.wd()), event.file_name()) {
                 (None, _) => _ = news.files.insert(event.wd()),
@@ -134,6 +150,14 @@ impl Watcher {
             }
         }
     }
+}
+
+/// The time and size of a file, if it is there.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp_of(file: &Path) -> Stamp {
+    let about = file.metadata().ok()?;
+    Some((about.modified().ok()?, about.len()))
 }
 
 /// A network or virtual machine's share does not report what others do to it.

@@ -201,6 +201,50 @@ fn a_node_that_changed_since_it_was_shown_conflicts_once() {
 }
 
 #[test]
+fn a_file_past_the_page_does_not_count_as_shown() {
+    let project = Project::new(&[("0.txt", &"long\n".repeat(4000)), ("a.py", CLASS)]);
+    let mut server = project.mcp();
+    let update = json!({"node_id": "a.py::A::f", "snippet": "def f(self): ..."});
+    for (limit, old, new) in [(1, "return 1", "return 3"), (9, "return 3", "return 4")] {
+        server
+            .call("inspect", json!({"node_id": "a.py::A::f"}))
+            .ok();
+        edit_outside(&project, old, new);
+        server
+            .call(
+                "subtree",
+                json!({"node_id": ".", "include_source": true, "limit": limit}),
+            )
+            .ok();
+        assert!(
+            server
+                .call("update", update.clone())
+                .error()
+                .starts_with("conflict")
+        );
+    }
+    edit_outside(&project, "return 4", "return 5");
+    server
+        .call(
+            "subtree",
+            json!({"node_id": ".", "include_source": true, "offset": 1}),
+        )
+        .ok();
+    server.call("update", update).ok();
+}
+
+#[test]
+fn the_excludes_of_any_repository_are_seen_to_change() {
+    let project = Project::new(&[("sub/a.py", "f = 1\n")]);
+    let tools = project.tools();
+    for (excludes, count) in [("a.py", 0), ("", 1), ("*.py", 0)] {
+        (0..2).for_each(|_| _ = tools.files());
+        project.write("sub/.git/info/exclude", excludes);
+        assert_eq!(tools.files().len(), count, "{excludes}");
+    }
+}
+
+#[test]
 fn changes_elsewhere_and_our_own_are_no_conflict() {
     let project = Project::new(&[("a.py", CLASS)]);
     let tools = project.tools();

@@ -142,6 +142,68 @@ fn a_second_run_agrees_with_the_first() {
 }
 
 #[test]
+fn code_that_the_outline_leaves_out_is_matched_on_every_run() {
+    let branches = "class A {\n  void F() {\n#if X\n    G(1);\n#else\n    G(2);\n#endif\n  }\n}\n";
+    for (path, text, pattern, lines) in [
+        (
+            "a.kt",
+            "@Old(1)\ninternal class A {}\n",
+            "@Old($A)",
+            &["1"][..],
+        ),
+        ("a.cs", branches, "G($A)", &["4", "6"]),
+    ] {
+        let project = Project::new(&[(path, text)]);
+        for _ in 0..2 {
+            let reply = project.cli(&["rewrite", pattern, "--json"]).json();
+            assert_eq!(column(&reply["matches"], "line"), lines, "{path}");
+        }
+    }
+}
+
+#[test]
+fn php_needs_no_tag_and_a_comment_matches_only_its_like() {
+    let php = "<?php\necho count($jars);\nreturn $jars;\n";
+    for (path, text, pattern, replacement, expected) in [
+        (
+            "a.php",
+            php,
+            "count($A)",
+            "sizeof($A)",
+            php.replace("count", "sizeof"),
+        ),
+        (
+            "a.php",
+            php,
+            "return $A;",
+            "yield $A;",
+            php.replace("return", "yield"),
+        ),
+        (
+            "a.rs",
+            "// keep\n// TODO\n",
+            "// TODO",
+            "// DONE",
+            "// keep\n// DONE\n".into(),
+        ),
+        (
+            "a.py",
+            "# keep\n# TODO\n",
+            "# TODO",
+            "# DONE",
+            "# keep\n# DONE\n".into(),
+        ),
+    ] {
+        let project = Project::new(&[(path, text)]);
+        project.tools().ok(
+            "rewrite",
+            json!({"pattern": pattern, "replacement": replacement}),
+        );
+        assert_eq!(project.read(path), expected);
+    }
+}
+
+#[test]
 fn a_read_only_server_searches_but_does_not_replace() {
     let project = Project::new(&[("a.py", "print(1)\n")]);
     let tools = project.tools_with(&["--read-only"]);

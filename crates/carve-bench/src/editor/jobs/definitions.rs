@@ -15,6 +15,11 @@ use crate::report::Figure;
 /// A file and a name.
 type Definition<'a> = (&'a str, &'a str);
 
+/// The share of the expected ones that must be found. A few are lines of strings that only look like
+/// code, and ctags loses its way in some TypeScript files.
+const OURS: f64 = 0.98;
+const THEIRS: f64 = 0.8;
+
 pub fn run(bench: &Bench) -> Result<Vec<Figure>> {
     let Bench { carve, peers, .. } = bench;
     let expected = expected(bench);
@@ -22,10 +27,10 @@ pub fn run(bench: &Bench) -> Result<Vec<Figure>> {
     let [whole, page, ctags, ctags_of_all] = race(
         bench.few_runs(),
         [
-            &mut || check(&json.call("search", json!({}))?, &expected, ours),
+            &mut || check(&json.call("search", json!({}))?, &expected, ours, OURS),
             &mut || time_first_page(&mut text, expected.len()),
-            &mut || check(&peers.ctags()?, &expected, theirs),
-            &mut || check(&peers.ctags_of_every_language()?, &expected, theirs),
+            &mut || check(&peers.ctags()?, &expected, theirs, THEIRS),
+            &mut || check(&peers.ctags_of_every_language()?, &expected, theirs, THEIRS),
         ],
     )?;
     let work = |form| format!("Every definition, second CLI run, {form}");
@@ -60,17 +65,17 @@ pub fn time_first_page(client: &mut impl Client, at_least: usize) -> Result<Dura
     })
 }
 
-/// The expected ones include a few lines of strings that only look like code.
 fn check(
     answer: &Answer,
     expected: &HashSet<Definition>,
     read: fn(&str) -> Result<Vec<Definition>>,
+    least_share: f64,
 ) -> Result<Duration> {
     answer.check(|text| {
         let found = read(text)?.into_iter().filter(|it| expected.contains(it));
         let share = HashSet::<_>::from_iter(found).len() as f64 / expected.len() as f64;
         ensure(
-            share > 0.95,
+            share >= least_share,
             format!("it has only {share:.2} of the definitions"),
         )
     })

@@ -42,7 +42,7 @@ pub fn run(bench: &Bench) -> Result<Vec<Figure>> {
                 &mut || definitions.time(&mut carve.cli(Format::Text)?, &pattern),
                 &mut || definitions.time(&mut cli, &pattern),
                 &mut || definitions.time(&mut mcp, &pattern),
-                &mut || definitions.check(&peers.ctags()?, |file| format!("{name}\t{file}\t")),
+                &mut || definitions.check_ctags(&peers.ctags()?),
                 &mut || check_grep(&peers.ripgrep(name)?, &definitions.mentions.in_text),
             ],
         )?;
@@ -70,20 +70,30 @@ impl<'a> Definitions<'a> {
     }
 
     pub fn time(&self, client: &mut impl Client, pattern: &str) -> Result<Duration> {
-        let answer = client.call("search", json!({"pattern": pattern}))?;
-        self.check(&answer, |file| format!("{file}::"))
+        client
+            .call("search", json!({"pattern": pattern}))?
+            .check(|text| {
+                let missing = self.missing(text, |file| format!("{file}::"));
+                let is_whole = missing.is_empty() && !self.mentions.definitions.is_empty();
+                ensure(is_whole, format!("those in {missing:?} are missing"))
+            })
     }
 
-    /// Each definition must have a line that has the `start` for its file, and its name.
-    fn check(&self, answer: &Answer, start: impl Fn(&str) -> String) -> Result<Duration> {
+    /// Its reader of TypeScript loses its way in some files, so it need not find them all.
+    fn check_ctags(&self, answer: &Answer) -> Result<Duration> {
         answer.check(|text| {
-            let expected = &self.mentions.definitions;
-            ensure(!expected.is_empty(), "the corpus has nothing to find")?;
-            let named = Vec::from_iter(text.lines().filter(|it| it.contains(self.name)));
-            expected.iter().try_for_each(|(file, _)| {
-                let is_found = named.iter().any(|line| line.starts_with(&start(file)));
-                ensure(is_found, format!("the one in {file} is missing"))
-            })
+            let missing = self.missing(text, |file| format!("{}\t{file}\t", self.name));
+            ensure(
+                missing.len() < self.mentions.definitions.len(),
+                "all are missing",
+            )
         })
+    }
+
+    /// The files whose definition has no line with its name and with the `start` for that file.
+    fn missing(&self, text: &str, start: impl Fn(&str) -> String) -> Vec<&str> {
+        let named = Vec::from_iter(text.lines().filter(|it| it.contains(self.name)));
+        let files = self.mentions.definitions.iter().map(|&(file, _)| file);
+        Vec::from_iter(files.filter(|file| !named.iter().any(|it| it.starts_with(&start(file)))))
     }
 }

@@ -28,14 +28,13 @@ pub(super) fn may_define(text: &str, Sightings { offsets, is_wanted }: Sightings
 /// Whether each of `starts` is in a function, between brackets, or in a string or comment, as most
 /// are. `None` if the text cannot be followed that far.
 fn are_all_local(text: &[u8], mut starts: &[usize]) -> Option<bool> {
-    // The indentation of each `def` and `class` around this line, and whether it is a `def`.
-    let mut scopes: Vec<(usize, bool)> = Vec::new();
-    let (mut at, mut depth) = (enter_line(text, 0, &mut scopes)?, 0_usize);
+    let mut nesting = Nesting::default();
+    let (mut at, mut depth) = (nesting.enter_line(text, 0)?, 0_usize);
     loop {
         let plain = text[at..].iter().position(|&it| MARKS[usize::from(it)]);
         let mark = plain.map_or(text.len(), |length| at + length);
         let (passed, rest) = starts.split_at(starts.partition_point(|&it| it < mark));
-        let is_local = depth > 0 || scopes.last().is_some_and(|&(_, is_def)| is_def);
+        let is_local = depth > 0 || nesting.is_in_function();
         if !is_local && passed.last().is_some_and(|&it| it >= at) {
             return Some(false);
         }
@@ -47,7 +46,7 @@ fn are_all_local(text: &[u8], mut starts: &[usize]) -> Option<bool> {
             Some(b'#') => at += memchr::memchr(b'\n', &text[at..]).unwrap_or(text.len() - at),
             Some(b'\\') => at = text.len().min(at + 1),
             Some(b'\n') if depth > 0 => {}
-            Some(b'\n') => at = enter_line(text, at, &mut scopes)?,
+            Some(b'\n') => at = nesting.enter_line(text, at)?,
             Some(_) => at = string_end(text, mark)?,
         }
     }
@@ -62,35 +61,58 @@ static MARKS: [bool; 256] = {
     table
 };
 
-/// Notes the scopes that the line at `start` ends and begins, and gives the start of its code.
-fn enter_line(text: &[u8], start: usize, scopes: &mut Vec<(usize, bool)>) -> Option<usize> {
-    let line = &text[start..];
-    let code = &line[line
-        .iter()
-        .take_while(|it| matches!(it, b' ' | b'\t'))
-        .count()..];
-    let margin = &line[..line.len() - code.len()];
-    match code.first() {
-        None | Some(b'\n' | b'#') => {}
-        Some(b'\\' | b'\x0c' | b'\r') => return None,
-        Some(_) => {
-            // As the grammar counts it.
-            let width = margin.len() + 7 * margin.iter().filter(|it| **it == b'\t').count();
-            scopes.truncate(scopes.partition_point(|&(own, _)| own < width));
-            let is_word = |it: &u8| it.is_ascii_alphanumeric() || *it == b'_' || !it.is_ascii();
-            match code
-                .strip_prefix(b"async ")
-                .unwrap_or(code)
-                .split(|it| !is_word(it))
-                .next()
-            {
-                Some(b"def") => scopes.push((width, true)),
-                Some(b"class") => scopes.push((width, false)),
-                _ => {}
+/// What is around a line.
+#[derive(Default)]
+struct Nesting {
+    /// The indentation of each block.
+    levels: Vec<usize>,
+    /// The indentation of each `def` and `class`, and whether it is a `def`.
+    scopes: Vec<(usize, bool)>,
+}
+
+impl Nesting {
+    fn is_in_function(&self) -> bool {
+        self.scopes.last().is_some_and(|&(_, is_def)| is_def)
+    }
+
+    /// Notes the scopes that the line at `start` ends and begins, and gives the start of its code.
+    fn enter_line(&mut self, text: &[u8], start: usize) -> Option<usize> {
+        let line = &text[start..];
+        let code = &line[line
+            .iter()
+            .take_while(|it| matches!(it, b' ' | b'\t'))
+            .count()..];
+        let margin = &line[..line.len() - code.len()];
+        match code.first() {
+            None | Some(b'\n' | b'#') => {}
+            Some(b'\\' | b'\x0c' | b'\r') => return None,
+            Some(_) => {
+                // As the grammar counts it.
+                let width = margin.len() + 7 * margin.iter().filter(|it| **it == b'\t').count();
+                let deeper = self.levels.partition_point(|&it| it <= width);
+                let is_dedent = deeper < self.levels.len();
+                self.levels.truncate(deeper);
+                if self.levels.last().unwrap_or(&0) != &width {
+                    // The grammar has its own idea of a line that returns to no level.
+                    (!is_dedent).then(|| self.levels.push(width))?;
+                }
+                let scopes = &mut self.scopes;
+                scopes.truncate(scopes.partition_point(|&(own, _)| own < width));
+                let is_word = |it: &u8| it.is_ascii_alphanumeric() || *it == b'_' || !it.is_ascii();
+                match code
+                    .strip_prefix(b"async ")
+                    .unwrap_or(code)
+                    .split(|it| !is_word(it))
+                    .next()
+                {
+                    Some(b"def") => scopes.push((width, true)),
+                    Some(b"class") => scopes.push((width, false)),
+                    _ => {}
+                }
             }
         }
+        Some(start + margin.len())
     }
-    Some(start + margin.len())
 }
 
 /// The end of the string whose quote is at `start`.
