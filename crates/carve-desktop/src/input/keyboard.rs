@@ -206,6 +206,9 @@ impl Operation<'_> {
         if tree.nodes.is_empty() {
             return Ok(());
         }
+        if tree.has_unread_popup() && !chords.iter().all(keys::only_navigates) {
+            self.guard_unread_popup(tree)?;
+        }
         let mut chords = chords.to_vec();
         if !self.can_see_focus(tree) {
             self.unchecked = Some("which control has the focus shows only once the window has it");

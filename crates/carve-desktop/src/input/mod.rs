@@ -6,6 +6,7 @@
 mod changes;
 mod dropdown;
 mod entries;
+mod guard;
 mod keyboard;
 mod operation;
 mod pointer;

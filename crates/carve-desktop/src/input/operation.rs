@@ -11,7 +11,7 @@ use crate::errors::{Error, Result};
 use crate::models::{Point, Window};
 use crate::perception::{A11yElementRecord, Flags, Tree};
 use crate::platform::{Activity, Event, PATIENCE, Scope, Surface};
-use crate::safety::{KillSwitch, PerWindowRateLimiter, gate};
+use crate::safety::{KillSwitch, PerWindowRateLimiter};
 
 static RATE: PerWindowRateLimiter = PerWindowRateLimiter::new();
 
@@ -324,40 +324,6 @@ impl<'a> Operation<'a> {
 
     pub fn record(&self, tree: &Tree, index: usize) -> A11yElementRecord {
         A11yElementRecord::of(self.input.window, tree, self.call.ids(), index)
-    }
-
-    /// Rule 3, for nodes that are about to be activated.
-    pub fn guard(&mut self, tree: &Tree, nodes: &[usize]) -> Result<()> {
-        self.note_blind_spots(tree);
-        self.refuse(nodes.iter().rev().find_map(|&at| gate::danger(tree, at)))
-    }
-
-    pub fn refuse(&self, danger: Option<String>) -> Result<()> {
-        match danger.filter(|_| !self.input.unsafe_ok) {
-            Some(label) => Err(Error::DestructiveActionGated {
-                label: label.chars().take(200).collect(),
-            }),
-            None => Ok(()),
-        }
-    }
-
-    /// Rule 3 could not guard the entries of a menu that nothing tells of.
-    pub fn check_context_menu_would_show(&mut self) -> Result<()> {
-        match self.tree(Scope::OnScreen)?.quirks.hides_context_menus {
-            true => Err(Error::not_actionable(
-                "On Wayland this app's context menus cannot be read, so none is opened. \
-                 Use its menu bar, or `--desktop private`.",
-            )),
-            false => Ok(()),
-        }
-    }
-
-    pub fn note_blind_spots(&mut self, tree: &Tree) {
-        if tree.nodes.len() <= 1 {
-            self.unchecked = Some("the window has no accessibility tree");
-        } else if tree.is_truncated {
-            self.unchecked = Some("the window holds more than can be read");
-        }
     }
 
     /// Rule 2.

@@ -162,6 +162,9 @@ impl Operation<'_> {
         self.target = target.map(|at| self.record(&tree, at));
         if purpose == Purpose::Press {
             self.guard(&tree, &hits)?;
+            if tree.has_unread_popup_at(point) {
+                self.guard_unread_popup(&tree)?;
+            }
             if tree.quirks.leaks_dropdown_keys
                 && target.is_some_and(|at| tree.nodes[at].role == Role::Dropdown)
             {

@@ -51,7 +51,7 @@ pub(crate) struct Quirks {
     pub has_unplaced_popups: bool,
     /// The Return or Escape that closes a dropdown goes on to its dialog.
     pub leaks_dropdown_keys: bool,
-    /// A context menu is not in the tree, and the display does not place it.
+    /// A context menu is not in the tree.
     pub hides_context_menus: bool,
 }
 
@@ -76,6 +76,8 @@ pub(crate) struct Tree {
     pub quirks: Quirks,
     /// The window's, as they were when it was read.
     pub popups: Vec<Popup>,
+    /// The display shows a menu that is not among those.
+    pub has_stray_menu: bool,
     places: Vec<Place>,
 }
 
@@ -86,6 +88,7 @@ impl Tree {
             is_truncated,
             quirks,
             popups: window.popups.clone(),
+            has_stray_menu: false,
             places: Vec::new(),
         };
         for index in 0..tree.nodes.len() {
@@ -169,6 +172,31 @@ impl Tree {
         self.places[index].popup.is_some()
     }
 
+    /// Whether a pop-up is open that holds no node.
+    pub fn has_unread_popup(&self) -> bool {
+        self.has_stray_menu || (0..self.popups.len()).any(|it| self.is_unread(it))
+    }
+
+    pub fn has_unread_popup_at(&self, (x, y): Point) -> bool {
+        let popup = self
+            .popups
+            .iter()
+            .rposition(|it| it.frame.contains_point(x, y));
+        popup.is_some_and(|it| self.is_unread(it))
+    }
+
+    fn is_unread(&self, popup: usize) -> bool {
+        // An option of a closed list may claim to show, just where the pop-up is.
+        let is_drawn = |node: &Node| {
+            node.parent
+                .is_some_and(|at| self.nodes[at].has(Flags::SHOWING))
+        };
+        let mut held = self
+            .indices()
+            .filter(|&at| self.places[at].popup == Some(popup));
+        !self.nodes.is_empty() && !held.any(|at| is_drawn(&self.nodes[at]))
+    }
+
     /// The text and pictures inside a node, short of any control or pop-up that it holds.
     pub fn inner_labels(&self, index: usize) -> Vec<usize> {
         let (mut labels, mut at) = (Vec::new(), index + 1);
@@ -189,6 +217,9 @@ impl Tree {
 
     /// The nodes that a click at `point` may reach, outermost first. It errs towards too many.
     pub fn under(&self, point: Point, window: &Window) -> Vec<usize> {
+        if self.quirks.hides_context_menus && self.has_unread_popup_at(point) {
+            return Vec::new();
+        }
         let is_over = |bounds: Bounds| bounds.contains_point(point.0, point.1);
         let mut hits = Vec::from_iter(
             self.indices()

@@ -33,6 +33,13 @@ pub(crate) fn is_harmless(tree: &Tree, chord: &Chord) -> bool {
     *chord == Key::Tab.into() || (edits(tree, chord) && !tree.quirks.has_eager_shortcuts)
 }
 
+/// Whether `chord` chooses no entry of an open menu.
+pub(crate) fn only_navigates(chord: &Chord) -> bool {
+    use Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Escape};
+    chord.modifiers().is_empty()
+        && [Escape, ArrowUp, ArrowDown, ArrowLeft, ArrowRight].contains(&chord.key())
+}
+
 /// The label of a destructive control that one of `chords` may activate.
 ///
 /// `bindings` gives what the toolkit advertises for some nodes.

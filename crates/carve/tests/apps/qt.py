@@ -41,12 +41,21 @@ def ask(window: widgets.QWidget) -> None:
     got("Yes" if answer == widgets.QMessageBox.Yes else "No")
 
 
+def offer(field: widgets.QWidget) -> None:
+    menu = widgets.QMenu(field)
+    menu.addAction("&Discard", lambda: got("Discard"))
+    menu.popup(field.mapToGlobal(field.rect().topLeft()))
+
+
 def form(window: widgets.QDialog) -> widgets.QWidget:
     bar = widgets.QMenuBar(window)
     menu = bar.addMenu("&File")
     menu.addAction("&Open", lambda: got("Open"), "Ctrl+O")
     menu.addAction("&Erase", lambda: got("Erase"), "Ctrl+E")
     name, password = entry("Name"), entry("Password")
+    name.setContextMenuPolicy(Qt.CustomContextMenu)
+    name.customContextMenuRequested.connect(lambda: offer(name))
+    widgets.QShortcut("F2", window, lambda: offer(name))
     password.setEchoMode(widgets.QLineEdit.Password)
     notes = named(widgets.QPlainTextEdit(), "Notes")
     notes.textChanged.connect(lambda: got(f"Notes={notes.toPlainText()}"))

@@ -226,6 +226,47 @@ fn menus_are_gated(stage: &mut Stage, app: &App, toolkit: Toolkit) {
     app.gets("Open");
 }
 
+#[test]
+fn a_context_menu_of_qt_is_gated_since_it_cannot_be_read() {
+    let (mut stage, app) = Stage::of(Toolkit::Qt);
+    let right = stage.on(&app, "Name", json!({"button": "right"}));
+    let field = stage.element(&app, "Name")["bounds"].take();
+    let inside = |name: &str| field[name].as_i64().unwrap() + 12;
+    let entry = json!({"window": app.window, "x": inside("x"), "y": inside("y")});
+    stage.ok("click", right);
+    stage.gated("click", entry.clone());
+    let reply = stage.ok("click", with(entry, json!({"unsafe_ok": true})));
+    assert_eq!(reply["label_checked"], false);
+    app.gets("Discard");
+    keys_in_an_unread_menu_are_gated(&mut stage, &app);
+}
+
+#[test]
+#[ignore = "needs GNOME"]
+fn a_context_menu_of_qt_on_gnome_is_gated() {
+    let mut stage = shared_stage(&[]);
+    let app = stage.open(Toolkit::Qt, "Probe");
+    keys_in_an_unread_menu_are_gated(&mut stage, &app);
+}
+
+fn keys_in_an_unread_menu_are_gated(stage: &mut Stage, app: &App) {
+    let key = |key: &str| json!({"window": app.window, "key": key});
+    stage.press(app, "F2");
+    stage.press(app, "Down");
+    for name in ["Return", "Space", "d"] {
+        let refusal = stage.gated("keypress", key(name));
+        assert!(text(&refusal["label"]).contains("menu"), "{refusal}");
+    }
+    stage.gated("type", json!({"window": app.window, "text": "d"}));
+    stage.press(app, "Escape");
+    stage.press(app, "d");
+    app.gets("Name=d");
+    stage.press(app, "F2");
+    let reply = stage.ok("keypress", with(key("d"), json!({"unsafe_ok": true})));
+    assert_eq!(reply["label_checked"], false);
+    app.gets("Discard");
+}
+
 fn agreeing_to_delete_is_gated(toolkit: Toolkit, mut stage: Stage) {
     let app = stage.open(toolkit, "Probe");
     let save = stage.on(&app, "Save", json!({}));

@@ -372,7 +372,10 @@ async fn walk(
             has_eager_shortcuts: true,
             ..Quirks::default()
         },
-        Toolkit::Qt => Quirks::default(),
+        Toolkit::Qt => Quirks {
+            hides_context_menus: true,
+            ..Quirks::default()
+        },
     };
     let mut window = subject.window.clone();
     if walk.are_popups_hidden {
@@ -381,7 +384,6 @@ async fn walk(
     let quirks = Quirks {
         has_unplaced_popups: walk.are_popups_hidden,
         leaks_dropdown_keys: walk.are_popups_hidden && toolkit == Toolkit::Qt,
-        hides_context_menus: walk.are_popups_hidden && toolkit == Toolkit::Qt,
         ..quirks
     };
     Tree::new(nodes, &window, quirks, is_truncated)

@@ -107,8 +107,8 @@ impl Display for Gnome {
             scale: scene.scale,
         };
         let mut tree = self.popups.read(atspi, self, window, edges, scope)?;
-        // The rules cannot judge a menu that its app leaves out of the tree.
-        tree.is_truncated |= view.has_menu && window.focused && tree.popups.is_empty();
+        tree.has_stray_menu = view.has_menu && window.focused && tree.popups.is_empty();
+        tree.is_truncated |= tree.has_stray_menu;
         Ok(tree)
     }
 }
