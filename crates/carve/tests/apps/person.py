@@ -1,4 +1,7 @@
-"""A person at a headless GNOME. Arguments: `share`, `decline`, or `keys` and some evdev codes."""
+"""A person at a headless GNOME. Arguments: `share` or `decline`, or `keys` and some chords.
+
+A chord is evdev codes joined by `+`.
+"""
 
 import sys
 import time
@@ -35,7 +38,7 @@ def answer(label: str) -> None:
     wanted[0].do_action(0)
 
 
-def press(codes: list[int]) -> None:
+def press(chords: list[list[int]]) -> None:
     bus = Gio.bus_get_sync(Gio.BusType.SESSION)
 
     def call(path: str, interface: str, method: str, body: GLib.Variant = None) -> GLib.Variant:
@@ -43,14 +46,14 @@ def press(codes: list[int]) -> None:
 
     (session,) = call("/" + MUTTER.replace(".", "/"), MUTTER, "CreateSession")
     call(session, f"{MUTTER}.Session", "Start")
-    for code in codes:
-        for is_down in [True, False]:
+    for chord in chords:
+        for code, is_down in [(it, True) for it in chord] + [(it, False) for it in chord[::-1]]:
             stroke = GLib.Variant("(ub)", (code, is_down))
             call(session, f"{MUTTER}.Session", "NotifyKeyboardKeycode", stroke)
         time.sleep(0.05)
 
 
 if sys.argv[1] == "keys":
-    press([int(it) for it in sys.argv[2:]])
+    press([[int(code) for code in it.split("+")] for it in sys.argv[2:]])
 else:
     answer({"share": "Share", "decline": "Cancel"}[sys.argv[1]])

@@ -12,7 +12,9 @@ use crate::support::Run;
 
 // Evdev's codes.
 const ESCAPE: u32 = 1;
+const SHIFT: u32 = 42;
 const CAPS_LOCK: u32 = 58;
+const ALT_GR: u32 = 100;
 const SUPER: u32 = 125;
 
 pub struct Gnome {
@@ -178,11 +180,24 @@ fn esc_esc_is_heard_but_for_our_own_and_the_app_still_gets_escape() {
     person_presses(&stage, &[ESCAPE]);
     assert_eq!(app.until("No"), ["Ask"]);
 
-    let typing = stage.on(&app, "Name", json!({"text": "x".repeat(20_000)}));
+    // Shift is down for much of this.
+    let typing = stage.on(&app, "Name", json!({"text": "X".repeat(20_000)}));
     let id = stage.send("type", typing);
-    app.gets("Name=xxx");
+    app.gets("Name=XXX");
     person_presses(&stage, &[ESCAPE, ESCAPE]);
     assert_eq!(stage.answer(id)["code"], "kill_switch_activated");
+}
+
+#[test]
+#[ignore = "needs GNOME"]
+fn esc_esc_is_heard_under_the_modifiers_that_text_needs() {
+    let (mut stage, app) = stage_with_probe(&["desktop.input-sources sources [('xkb','fr')]"]);
+    let escape = json!({"window": app.window, "key": "shift+Escape"});
+    let step = json!({"tool": "desktop_keypress", "kwargs": escape});
+    stage.ok("batch", json!({"steps": [step, step, step]}));
+    let deed = format!("keys {SHIFT}+{ESCAPE} {ALT_GR}+{ESCAPE}");
+    Run::of(&mut person(&stage, &deed), b"").ok();
+    stage.refused("keypress", escape, "kill_switch_activated");
 }
 
 #[test]

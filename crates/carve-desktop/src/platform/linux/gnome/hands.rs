@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::Gnome;
 use super::layout::{Layout, XKB_OFFSET};
+use super::listener::deaf;
 use super::portal::Portal;
 use super::scene::Scene;
 use crate::errors::{Error, Result};
@@ -27,10 +28,7 @@ const BUTTONS: u32 = 0x700;
 
 impl Hands for Gnome {
     fn listen_for_escape(&self) -> Result<()> {
-        match self.listener.has_keys {
-            true => Ok(()),
-            false => Err(deaf("another program has bound Escape")),
-        }
+        self.listener.check()
     }
 
     /// The portal's dialog takes the focus, so it comes first.
@@ -104,7 +102,7 @@ impl Hands for Gnome {
         let all: Result<Vec<_>> = (events[..count].iter())
             .map(|it| strokes(it, &layout))
             .collect();
-        let is_escape = matches!(events, [Event::Key(it), ..] if *it == Key::Escape.into());
+        let is_escape = matches!(events, [Event::Key(it), ..] if it.key() == Key::Escape);
         self.listener.heard().own_escapes = is_escape.into();
         let posted = self.perform(&all?.concat(), &layout);
         // If ours was not heard, it must not stand for a person's.
@@ -239,11 +237,5 @@ fn character(event: &Event) -> Option<char> {
             _ => None,
         },
         _ => None,
-    }
-}
-
-fn deaf(cause: &str) -> Error {
-    Error::KillSwitchUnavailable {
-        detail: format!("{cause}, so use `--desktop private`"),
     }
 }

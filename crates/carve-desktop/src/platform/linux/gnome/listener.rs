@@ -7,18 +7,22 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::shell::{Line, SHELL_PATIENCE, Shell};
 use crate::errors::{Error, Result};
 use crate::platform::linux::wayland::lost;
 use crate::safety::Tripwire;
 
+/// That of `extension/service.js`. The shell runs the copy that was installed when it started.
+const VERSION: u32 = 2;
+
 pub(super) struct Listener {
     socket: UnixStream,
     shared: Arc<(Mutex<Heard>, Condvar)>,
+    is_current: bool,
     /// False if another program had bound one of the keys first.
-    pub has_keys: bool,
+    has_keys: bool,
 }
 
 #[derive(Default)]
@@ -32,7 +36,7 @@ pub(super) struct Heard {
 
 impl Listener {
     pub fn start(shell: &Shell, tripwire: Arc<Tripwire>) -> Result<Self> {
-        let (has_keys, Line(lines)) = shell.open(json!(["listen"]))?;
+        let (answer, Line(lines)) = shell.open::<Value>(json!(["listen"]))?;
         let socket = lines.get_ref().try_clone().map_err(lost)?;
         socket.set_read_timeout(None).map_err(lost)?;
         let shared = Arc::new((Mutex::<Heard>::default(), Condvar::new()));
@@ -56,8 +60,22 @@ impl Listener {
         Ok(Self {
             socket,
             shared,
-            has_keys,
+            is_current: answer["version"] == VERSION,
+            has_keys: answer["has_keys"] == true,
         })
+    }
+
+    /// Fails unless Esc-Esc can be relied on.
+    pub fn check(&self) -> Result<()> {
+        match (self.is_current, self.has_keys) {
+            (false, _) => Err(Error::KillSwitchUnavailable {
+                detail: "GNOME runs the extension of another version of Carve, \
+                    so run `carve desktop setup`, then log out and in"
+                    .to_owned(),
+            }),
+            (true, false) => Err(deaf("another program has bound Escape")),
+            (true, true) => Ok(()),
+        }
     }
 
     pub fn heard(&self) -> MutexGuard<'_, Heard> {
@@ -80,5 +98,49 @@ impl Listener {
 impl Drop for Listener {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
+    }
+}
+
+pub(super) fn deaf(cause: &str) -> Error {
+    Error::KillSwitchUnavailable {
+        detail: format!("{cause}, so use `--desktop private`"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufReader, Write};
+    use std::os::unix::net::UnixListener;
+
+    use super::*;
+
+    /// Why input is refused if the extension answers so.
+    fn refusal(answer: Value) -> Option<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let shell = Shell(folder.path().join("socket"));
+        let server = UnixListener::bind(&shell.0).unwrap();
+        let extension = std::thread::spawn(move || {
+            let mut socket = server.accept().unwrap().0;
+            BufReader::new(&socket).lines().next();
+            writeln!(socket, "{answer}").unwrap();
+        });
+        let listener = Listener::start(&shell, Arc::default()).unwrap();
+        extension.join().unwrap();
+        listener.check().err().map(|it| it.to_string())
+    }
+
+    #[test]
+    fn only_the_extension_of_this_version_is_trusted() {
+        let own = include_str!("extension/service.js");
+        assert!(own.contains(&format!("const VERSION = {VERSION};")));
+        assert_eq!(refusal(json!({"version": VERSION, "has_keys": true})), None);
+        for other in [
+            json!(true),
+            json!({"version": VERSION + 1, "has_keys": true}),
+        ] {
+            assert!(refusal(other).unwrap().contains("carve desktop setup"));
+        }
+        let taken = refusal(json!({"version": VERSION, "has_keys": false}));
+        assert!(taken.unwrap().contains("bound Escape"));
     }
 }

@@ -9,6 +9,9 @@ import GLib from "gi://GLib";
 import { Keys } from "./keys.js";
 import { pick, scene, windows } from "./scene.js";
 
+/** Raise it, here and in `listener.rs`, with any change that Carve relies on. */
+const VERSION = 2;
+
 /** @typedef {(answer: unknown) => void} Tell */
 
 export class Service {
@@ -95,8 +98,11 @@ export class Service {
         return tell(scene(this.main, this.keyboards));
       case "pick":
         return tell(pick(first, second));
-      case "is_bound":
-        return tell(global.display.get_keybinding_action(first, second) !== 0);
+      case "is_bound": {
+        const action = global.display.get_keybinding_action(first, second);
+        // Our own bindings pass the key on.
+        return tell(action !== 0 && !this.keys?.actions.includes(action));
+      }
       case "raise": {
         const window = windows().find((it) => it.get_id() === first);
         if (window) this.main.activateWindow(window, global.display.get_current_time_roundtrip());
@@ -124,7 +130,7 @@ export class Service {
       () => tellAll(this.commit() ? "commit" : "knock"),
     );
     this.listeners.add(tell);
-    tell(this.keys.isWhole);
+    tell({ version: VERSION, has_keys: this.keys.isWhole });
     return () => {
       this.listeners.delete(tell);
       if (this.listeners.size > 0) return;
