@@ -104,7 +104,7 @@ impl Desktop {
     /// The window's elements and its picture at full size. Without accessibility, only the picture.
     pub fn observe_with_frame(&self, window: WindowHandle) -> Result<UiMap> {
         let call = self.begin(&|| false)?;
-        let window = call.screen().window(window)?;
+        let window = call.window_to_capture(window)?;
         let tree = call.read_if_possible(&window, Scope::OnScreen)?;
         let frame = Some(call.capture(&window)?);
         Ok(UiMap {
@@ -116,7 +116,7 @@ impl Desktop {
     /// The window's picture, with its open menus, even if it is covered. See [`Projection`].
     pub fn capture(&self, window: WindowHandle, shot: &Shot) -> Result<Frame> {
         let call = self.begin(&|| false)?;
-        let window = call.screen().window(window)?;
+        let window = call.window_to_capture(window)?;
         let look = Look {
             element: shot.element.clone(),
             ..Look::default()
@@ -135,7 +135,7 @@ impl Desktop {
                     "Element {id} is not on screen."
                 )));
             }
-            frame = match part.share_in(&area) < 1.0 {
+            frame = match part.share_in(&area) < 1.0 && call.screen().places_popups() {
                 // Only a pop-up reaches beyond the window, and nothing covers one.
                 true => call.screen().capture_area(part)?,
                 false => frame.cut(Bounds {
@@ -249,10 +249,10 @@ impl Desktop {
         // The snapshot says how it went.
         if let Some(call) = &call {
             if needs.accessibility {
-                let _ = call.hands().atomically(&mut || Ok(()));
+                let _ = call.hands().seek_consent();
             }
-            if needs.screen_recording && call.screen().awaits_consent() {
-                let _ = self.capture_display(DisplayId::PRIMARY);
+            if needs.screen_recording {
+                let _ = call.screen().seek_consent();
             }
         }
         PermissionSnapshot {
@@ -356,6 +356,16 @@ impl Call<'_> {
         Ok(UiMap::of(&window.info, &tree, self.ids(), look, top))
     }
 
+    /// As it is once the person has consented, which may take a minute.
+    fn window_to_capture(&self, handle: WindowHandle) -> Result<Window> {
+        let window = self.screen().window(handle)?;
+        if !window.info.on_screen || !self.screen().awaits_consent() {
+            return Ok(window);
+        }
+        self.screen().seek_consent()?;
+        self.screen().window(handle)
+    }
+
     pub fn capture(&self, window: &Window) -> Result<Frame> {
         if !window.info.on_screen {
             return Err(Error::window(
@@ -363,6 +373,10 @@ impl Call<'_> {
             ));
         }
         let (area, mut frame) = (window.info.frame, self.screen().capture_window(window)?);
+        // At a guessed place there may be another window. The screen's picture has the pop-ups.
+        if !self.screen().places_popups() {
+            return Ok(frame);
+        }
         for part in window
             .popups
             .iter()

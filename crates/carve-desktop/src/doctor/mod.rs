@@ -63,6 +63,7 @@ pub fn diagnose() -> Vec<Check> {
         // GNOME's consent to input covers pictures too, so in this order it asks once.
         checks.push(check("input", mend::INPUT, || {
             call.hands().listen_for_escape()?;
+            call.hands().seek_consent()?;
             call.hands().atomically(&mut || Ok(()))?;
             Ok("can be sent, and Esc-Esc can be listened for".to_owned())
         }));

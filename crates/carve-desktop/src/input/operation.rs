@@ -206,6 +206,12 @@ impl<'a> Operation<'a> {
     /// Rule 1.
     fn raise(&mut self) -> Result<()> {
         self.check_stop()?;
+        // Its dialog takes the focus, so it comes first.
+        let has_asked = self.call.hands().seek_consent()?;
+        if has_asked {
+            self.check_stop()?;
+            self.check_not_blocked()?;
+        }
         let was = std::mem::replace(
             &mut self.window,
             self.call.screen().window(self.input.window)?,
@@ -214,7 +220,7 @@ impl<'a> Operation<'a> {
         if !self.window.focused || self.window.popups.is_empty() {
             self.call.hands().raise(&self.window)?;
         }
-        if self.window.focused && self.window == was {
+        if self.window.focused && self.window == was && !has_asked {
             return Ok(());
         }
         if !self.until(PATIENCE, |it| {
@@ -390,6 +396,7 @@ impl<'a> Operation<'a> {
                 self.check_point(&now, *point)?;
             }
             self.check_not_diverted(&now, events)?;
+            self.check_stop()?;
             count = self.call.hands().post(events)?;
             Ok(())
         })?;

@@ -100,6 +100,16 @@ pub(crate) trait Screen {
         false
     }
 
+    /// Asks the person for pictures if need be, and waits for the answer.
+    fn seek_consent(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether a pop-up's frame is where it is, and not its toolkit's guess.
+    fn places_popups(&self) -> bool {
+        true
+    }
+
     fn capture_area(&self, area: Bounds) -> Result<Frame>;
 
     /// The window's own pixels, even where it is covered.
@@ -116,6 +126,11 @@ pub(crate) trait Screen {
 pub(crate) trait Hands {
     /// From now on, and while it is armed, reports others' Escape presses to the tripwire.
     fn listen_for_escape(&self) -> Result<()>;
+
+    /// Asks the person for input if need be. True if that took time, which outdates all that was read.
+    fn seek_consent(&self) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Asks for the window to be raised and focused. The caller checks that it was.
     fn raise(&self, window: &Window) -> Result<()>;

@@ -1,6 +1,6 @@
 """A person at a headless GNOME. Arguments: `share` or `decline`, or `keys` and some chords.
 
-A chord is evdev codes joined by `+`.
+A chord is evdev codes joined by `+`. After `share` may come a control to focus while GNOME asks.
 """
 
 import sys
@@ -21,7 +21,7 @@ def controls(node: Atspi.Accessible) -> Iterator[Atspi.Accessible]:
         yield from controls(node.get_child_at_index(index))
 
 
-def answer(label: str) -> None:
+def answer(label: str, to_focus: list[str]) -> None:
     """Waits for the portal's dialog, turns on its switch if it has one, and presses a button."""
     while True:
         desktop = Atspi.get_desktop(0)
@@ -34,6 +34,10 @@ def answer(label: str) -> None:
     for control in shown:
         if control.get_role() == Atspi.Role.CHECK_BOX:
             control.do_action(0)
+    for app in apps if to_focus else []:
+        for control in controls(app) if app.get_name() == "gtk3.py" else []:
+            if control.get_name() in to_focus:
+                control.grab_focus()
     time.sleep(0.5)
     wanted[0].do_action(0)
 
@@ -56,4 +60,4 @@ def press(chords: list[list[int]]) -> None:
 if sys.argv[1] == "keys":
     press([[int(code) for code in it.split("+")] for it in sys.argv[2:]])
 else:
-    answer({"share": "Share", "decline": "Cancel"}[sys.argv[1]])
+    answer({"share": "Share", "decline": "Cancel"}[sys.argv[1]], sys.argv[2:])

@@ -7,8 +7,9 @@ use parking_lot::Mutex;
 use super::atspi::{AtSpi, Edges, Subject};
 use super::is_suspended;
 use crate::errors::{Error, Result};
-use crate::models::{Popup, Window, WindowHandle};
+use crate::models::{Bounds, Popup, Window, WindowHandle};
 use crate::perception::Tree;
+use crate::picture::Frame;
 use crate::platform::{Scope, Screen};
 
 pub(super) const POPUP_IS_OPEN: &str = "a pop-up is open, and Wayland hides where. \
@@ -52,6 +53,29 @@ impl Popups {
         }
         windows
     }
+}
+
+/// Only the screen can be had, so whatever is `covering` the window before or after is black.
+pub(super) fn masked_picture(
+    screen: &dyn Screen,
+    window: &Window,
+    covering: impl Fn() -> Result<Vec<Bounds>>,
+) -> Result<Frame> {
+    let area = window.info.frame;
+    let look = || {
+        let now = screen.window(window.info.handle)?.info;
+        match now.on_screen && now.frame == area {
+            true => covering(),
+            false => Err(Error::window(
+                "The window moved or was hidden as its picture was taken. Try again.",
+            )),
+        }
+    };
+    let (before, mut frame, after) = (look()?, screen.capture_area(area)?, look()?);
+    for other in before.into_iter().chain(after) {
+        frame.overlay(&Frame::black(other), other.x - area.x, other.y - area.y);
+    }
+    Ok(frame)
 }
 
 /// Rule 1. A compositor is not always told which windows are modal, but their app knows.

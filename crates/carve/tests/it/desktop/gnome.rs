@@ -152,6 +152,32 @@ fn pictures_and_input_each_wait_for_consent() {
 
 #[test]
 #[ignore = "needs GNOME"]
+fn a_key_is_judged_by_the_focus_after_consent() {
+    let mut stage = Stage::on_gnome(&[]);
+    let app = stage.open(Toolkit::Gtk3, "Probe");
+    until(|| stage.listed(&app)["focused"] == true);
+    let space = json!({"window": app.window, "key": "Space"});
+    stage.ok("keypress", with(space.clone(), json!({"dry_run": true})));
+    let _person = App::spawn(&mut person(&stage, "share Delete"));
+    assert_eq!(stage.gated("keypress", space)["label"], "Delete");
+}
+
+#[test]
+#[ignore = "needs GNOME"]
+fn a_window_that_is_hidden_while_gnome_asks_has_no_picture() {
+    const F1: u32 = 59;
+    let mut stage = Stage::on_gnome(&["desktop.wm.keybindings switch-to-workspace-right ['F1']"]);
+    let app = stage.open(Toolkit::Gtk3, "Probe");
+    let id = stage.send("capture", json!({"window": app.window}));
+    until(|| stage.ok("list_windows", json!({}))["windows"][1].is_object());
+    person_presses(&stage, &[F1]);
+    until(|| stage.listed(&app)["hidden"] == true);
+    let _person = App::spawn(&mut person(&stage, "share"));
+    assert_eq!(stage.answer(id)["code"], "window_not_found");
+}
+
+#[test]
+#[ignore = "needs GNOME"]
 fn any_text_arrives_on_any_layout_or_is_refused() {
     let layouts = "desktop.input-sources sources [('xkb','fr'),('xkb','ru')]";
     let (mut stage, app) = stage_with_probe(&[layouts]);

@@ -173,6 +173,20 @@ fn what_covers_a_window_is_neither_clicked_nor_shown() {
 }
 
 #[test]
+fn an_open_menu_does_not_uncover_another_window() {
+    let (mut stage, app) = stage_with_probe(
+        "for_window [title=Over] floating enable, border none, move position 0 60",
+    );
+    let _over = stage.open(Toolkit::Gtk3, "Over");
+    let window = json!({"window": app.window});
+    stage.ok("focus_window", window.clone());
+    let covered = stage.capture(window.clone()).share_of([0; 3]);
+    stage.press(&app, "F10");
+    stage.wait_for(&app, "Erase");
+    assert!(covered > 0.05 && stage.capture(window).share_of([0; 3]) > covered - 0.002);
+}
+
+#[test]
 fn a_window_with_its_own_shadow_is_operated_at_double_scale() {
     let mut stage = Stage::on_sway(&format!("output * scale 2\n{FLOATING}"));
     let app = stage.start(&mut stage.program("gnome-calculator"), "Calculator", "=");

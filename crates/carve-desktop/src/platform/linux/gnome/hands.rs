@@ -31,9 +31,14 @@ impl Hands for Gnome {
         self.listener.check()
     }
 
-    /// The portal's dialog takes the focus, so it comes first.
+    fn seek_consent(&self) -> Result<bool> {
+        // Another call may be holding the portal while it asks.
+        let is_granted = (self.portal.try_lock())
+            .is_some_and(|it| it.as_ref().is_some_and(Portal::allows_input));
+        self.with_portal(true, |_| Ok(!is_granted))
+    }
+
     fn raise(&self, window: &Window) -> Result<()> {
-        self.with_portal(true, |_| Ok(()))?;
         let id = window.info.handle.window_id;
         let is_there: bool = self.shell.ask(json!(["raise", id]))?;
         is_there.then_some(()).ok_or_else(Error::window_gone)
@@ -41,7 +46,6 @@ impl Hands for Gnome {
 
     /// GNOME cannot be held still. What takes a while comes before the step's checks.
     fn atomically(&self, step: &mut dyn FnMut() -> Result<()>) -> Result<()> {
-        self.with_portal(true, |_| Ok(()))?;
         let scene = self.scene()?;
         // The step refuses the last two itself, and says why.
         let is_busy = self.is_dragging.load(Ordering::Relaxed)
@@ -201,7 +205,7 @@ impl Gnome {
         let diverted = |detail: &str| Error::InputDiverted {
             detail: detail.to_owned(),
         };
-        let monitors = self.with_portal(true, |it| Ok(it.monitors.clone()))?;
+        let monitors = self.send(|it| Ok(it.monitors.clone()))?;
         let (node, monitor) = (monitors.into_iter())
             .find(|it| it.1.contains_point(x, y))
             .ok_or_else(|| diverted("the person has not shared that monitor"))?;

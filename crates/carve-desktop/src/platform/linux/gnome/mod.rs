@@ -21,7 +21,7 @@ use self::portal::Portal;
 use self::scene::{Pick, Scene};
 use self::shell::Shell;
 use super::atspi::{AtSpi, Edges};
-use super::unplaced::Popups;
+use super::unplaced::{Popups, masked_picture};
 use super::{Display, variable};
 use crate::errors::{Error, Result};
 use crate::models::{Bounds, Point, Window, WindowHandle};
@@ -89,12 +89,12 @@ impl Gnome {
     }
 
     /// Never asks, since the rules have been checked and a dialog would outdate that.
-    fn send(&self, input: impl FnOnce(&Portal) -> Result<()>) -> Result<()> {
+    fn send<T>(&self, input: impl FnOnce(&Portal) -> Result<T>) -> Result<T> {
         let mut held = self.portal.lock();
         let portal = held.take();
         let portal =
             portal.ok_or_else(|| Error::refused("GNOME has stopped sharing the screen."))?;
-        input(&portal).map(|()| *held = Some(portal))
+        input(&portal).inspect(|_| *held = Some(portal))
     }
 }
 
@@ -146,6 +146,10 @@ impl Screen for Gnome {
         self.portal.try_lock().is_none_or(|it| it.is_none())
     }
 
+    fn seek_consent(&self) -> Result<()> {
+        self.with_portal(false, |_| Ok(()))
+    }
+
     /// Black where a monitor is not shared.
     fn capture_area(&self, area: Bounds) -> Result<Frame> {
         let remotes = self.with_portal(false, |portal| {
@@ -166,19 +170,18 @@ impl Screen for Gnome {
         Ok(frame)
     }
 
-    /// Only the screen can be had, so what other windows cover is black.
+    fn places_popups(&self) -> bool {
+        false
+    }
+
     fn capture_window(&self, window: &Window) -> Result<Frame> {
-        let area = window.info.frame;
-        let (mut frame, scene) = (self.capture_area(area)?, self.scene()?);
-        if scene.is_overview {
-            return Err(Error::window(
+        Screen::seek_consent(self)?;
+        masked_picture(self, window, || match self.scene()? {
+            scene if scene.is_overview => Err(Error::window(
                 "GNOME shows its overview. Focus the window first.",
-            ));
-        }
-        for other in scene.covering(window.info.handle) {
-            frame.overlay(&Frame::black(other), other.x - area.x, other.y - area.y);
-        }
-        Ok(frame)
+            )),
+            scene => Ok(scene.covering(window.info.handle).collect()),
+        })
     }
 
     fn surface_at(&self, window: &Window, (x, y): Point) -> Result<Surface> {

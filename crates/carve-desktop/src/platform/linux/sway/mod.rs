@@ -16,7 +16,7 @@ use swayipc::{Connection, Fallible};
 use self::listener::Listener;
 use self::scene::Scene;
 use super::atspi::{AtSpi, Edges};
-use super::unplaced::Popups;
+use super::unplaced::{Popups, masked_picture};
 use super::wayland::{Camera, Devices, lost};
 use super::{Display, variable};
 use crate::errors::{Error, Result};
@@ -133,14 +133,16 @@ impl Screen for Sway {
         Ok(frame)
     }
 
-    /// Only the screen can be had, so what other windows cover is black.
+    fn places_popups(&self) -> bool {
+        false
+    }
+
     fn capture_window(&self, window: &Window) -> Result<Frame> {
-        let area = window.info.frame;
-        let mut frame = self.capture_area(area)?;
-        for (other, _) in self.scene()?.covering(window.info.handle)? {
-            frame.overlay(&Frame::black(other), other.x - area.x, other.y - area.y);
-        }
-        Ok(frame)
+        masked_picture(self, window, || {
+            let scene = self.scene()?;
+            let covering = scene.covering(window.info.handle)?;
+            Ok(covering.into_iter().map(|it| it.0).collect())
+        })
     }
 
     fn surface_at(&self, window: &Window, point: Point) -> Result<Surface> {
