@@ -13,23 +13,34 @@ const LONGEST_WALK: Duration = Duration::from_secs(10);
 ///
 /// `visit` gives an item's node and the items in it, or None to leave it out. A node that is met
 /// twice is kept once, which also ends a cycle.
+///
+/// Rule 3 needs pop-ups and menus, which come last. So what `is_vital` has the caps twice over.
 pub fn walk<T>(
     root: T,
+    is_vital: impl Fn(&T) -> bool,
     visit: impl FnMut(T) -> Result<Option<(Node, Vec<T>)>>,
 ) -> Result<(Vec<Node>, bool)> {
-    walk_until(Instant::now() + LONGEST_WALK, root, visit)
+    let start = Instant::now();
+    walk_by(|| start.elapsed(), root, is_vital, visit)
 }
 
-fn walk_until<T>(
-    deadline: Instant,
+fn walk_by<T>(
+    elapsed: impl Fn() -> Duration,
     root: T,
+    is_vital: impl Fn(&T) -> bool,
     mut visit: impl FnMut(T) -> Result<Option<(Node, Vec<T>)>>,
 ) -> Result<(Vec<Node>, bool)> {
     let (mut nodes, mut seen, mut is_truncated) = (Vec::new(), HashSet::new(), false);
-    let mut pending = vec![(root, None, 1)];
-    while let Some((item, parent, depth)) = pending.pop() {
-        if nodes.len() >= AX_NODE_CAP || (!nodes.is_empty() && Instant::now() >= deadline) {
-            return Ok((nodes, true));
+    let mut pending = vec![(root, None, 1, false)];
+    while let Some((item, parent, depth, is_in_vital)) = pending.pop() {
+        let is_spared = is_in_vital || is_vital(&item);
+        let (most, longest) = match is_spared {
+            true => (2 * AX_NODE_CAP, 2 * LONGEST_WALK),
+            false => (AX_NODE_CAP, LONGEST_WALK),
+        };
+        if nodes.len() >= most || (!nodes.is_empty() && elapsed() >= longest) {
+            is_truncated = true;
+            continue;
         }
         let Some((node, children)) = visit(item)? else {
             continue;
@@ -38,7 +49,7 @@ fn walk_until<T>(
             continue;
         }
         if depth < AX_DEPTH_CAP {
-            let below = |child| (child, Some(nodes.len()), depth + 1);
+            let below = |child| (child, Some(nodes.len()), depth + 1, is_spared);
             pending.extend(children.into_iter().rev().map(below));
         } else {
             is_truncated |= !children.is_empty();
@@ -50,6 +61,8 @@ fn walk_until<T>(
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use super::*;
     use crate::perception::sketch;
 
@@ -59,7 +72,8 @@ mod tests {
             handle: at.to_string().into(),
             ..blank.clone()
         };
-        let (nodes, is_truncated) = walk(0, |at| Ok(Some((node(at), children(at))))).unwrap();
+        let (nodes, is_truncated) =
+            walk(0, |_| false, |at| Ok(Some((node(at), children(at))))).unwrap();
         let nodes = nodes.iter().map(|it| (it.handle.to_string(), it.parent));
         (nodes.collect(), is_truncated)
     }
@@ -77,11 +91,35 @@ mod tests {
     }
 
     #[test]
-    fn a_slow_tree_is_cut_and_says_so() {
-        let node = sketch("window").1.nodes.remove(0);
-        let visit = |()| Ok(Some((node.clone(), vec![()])));
-        let (nodes, is_truncated) = walk_until(Instant::now(), (), visit).unwrap();
-        assert_eq!((nodes.len(), is_truncated), (1, true));
+    fn a_slow_tree_is_cut_and_says_so_but_keeps_its_menus() {
+        let (blank, clock) = (
+            sketch("window").1.nodes.remove(0),
+            Cell::new(Duration::ZERO),
+        );
+        let visit = |name: &'static str| {
+            clock.set(clock.get() + LONGEST_WALK * 27 / 100);
+            let children = match name {
+                "window" => vec!["box", "late", "popup", "bar"],
+                // The time runs out inside a pop-up that is also a child.
+                "box" => vec!["popup"],
+                "popup" => vec!["open", "delete"],
+                "bar" => vec!["quit", "too late"],
+                _ => vec![],
+            };
+            let node = Node {
+                handle: name.into(),
+                ..blank.clone()
+            };
+            Ok(Some((node, children)))
+        };
+        let is_vital = |it: &&str| ["popup", "bar"].contains(it);
+        let (nodes, is_truncated) = walk_by(|| clock.get(), "window", is_vital, visit).unwrap();
+        let names = Vec::from_iter(nodes.iter().map(|it| &*it.handle));
+        assert_eq!(
+            names,
+            ["window", "box", "popup", "open", "delete", "bar", "quit"]
+        );
+        assert!(is_truncated);
     }
 
     #[test]

@@ -80,7 +80,9 @@ pub fn tree(
         sheets: Vec::new(),
         is_partial,
     };
-    let (mut nodes, is_cut) = walk((root, setting), |(element, setting)| {
+    let vital = extras.clone();
+    let is_vital = |it: &(Element, Setting)| vital.contains(&it.0);
+    let (mut nodes, is_cut) = walk((root, setting), is_vital, |(element, setting)| {
         let Some((node, mut children, inner)) = reading.visit(element, setting)? else {
             return Ok(None);
         };

@@ -82,7 +82,17 @@ impl Reading<'_> {
         }
         let handle = facts.handle(String::new);
         let root = Item::Element(root, facts.into(), handle, Setting::default());
-        let (nodes, is_cut) = walk(root, |item| {
+        let popups = Vec::from_iter(extras.iter().filter_map(|it| match it {
+            Item::Element(_, _, handle, _) => Some(handle.clone()),
+            Item::Closed(_) => None,
+        }));
+        let is_vital = |item: &Item| match item {
+            Item::Element(_, facts, handle, _) => {
+                facts.role() == Role::MenuBar || popups.contains(handle)
+            }
+            Item::Closed(_) => true,
+        };
+        let (nodes, is_cut) = walk(root, is_vital, |item| {
             let mut visited = self.visit(item)?;
             if let Some((_, children)) = &mut visited {
                 children.append(&mut extras);
