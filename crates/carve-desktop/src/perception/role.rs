@@ -158,6 +158,8 @@ bitflags::bitflags! {
         const MULTILINE = 1 << 15;
         /// A button that stays in.
         const TOGGLES = 1 << 16;
+        /// Part of the window's title bar, which Return and Space do not reach by themselves.
+        const IN_TITLE_BAR = 1 << 17;
     }
 }
 

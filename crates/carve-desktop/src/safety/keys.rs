@@ -89,7 +89,7 @@ fn pressed_by(tree: &Tree, chord: &Chord) -> Vec<usize> {
         // It could be anywhere.
         return tree
             .indices()
-            .filter(|&at| tree.visible(at).is_some())
+            .filter(|&at| tree.visible(at).is_some() && !tree.nodes[at].has(Flags::IN_TITLE_BAR))
             .collect();
     };
     let role = tree.nodes[focus].role;
@@ -110,7 +110,8 @@ fn defaults(tree: &Tree, focus: usize) -> Vec<usize> {
         && (tree.quirks.has_defaults_anywhere || tree.within(focus, Role::Dialog).is_some());
     let is_candidate = |&at: &usize| {
         let node = &tree.nodes[at];
-        (node.has(Flags::DEFAULT) || (could_be_any && node.role == Role::Button))
+        let is_plain_button = node.role == Role::Button && !node.has(Flags::IN_TITLE_BAR);
+        (node.has(Flags::DEFAULT) || (could_be_any && is_plain_button))
             && tree.within(at, Role::Document) == tree.within(focus, Role::Document)
             && tree
                 .within(at, Role::Form)

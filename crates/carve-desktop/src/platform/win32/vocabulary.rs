@@ -159,6 +159,7 @@ impl Facts {
             (Flags::REQUIRED, self.is_required),
             (Flags::INVALID, self.is_invalid && role.is_field()),
             (Flags::PASSWORD, self.hides_text()),
+            (Flags::IN_TITLE_BAR, setting.is_in_title_bar),
             (
                 Flags::DEFAULT,
                 role == Role::Button && self.legacy_state & DEFAULT != 0,
@@ -400,6 +401,35 @@ mod tests {
         };
         assert_eq!(danger("ctrl+d").as_deref(), Some("Cut & Delete"));
         assert_eq!(danger("alt+d"), None);
+    }
+
+    #[test]
+    fn return_does_not_press_the_title_bars_close_button() {
+        let (_, bar) = facts(TITLE_BAR, |_| {}).node("bar".into(), Setting::default());
+        let close = facts(BUTTON, |it| it.automation_id = "Close".into())
+            .node("x".into(), bar)
+            .0;
+        let quirks = Quirks {
+            hides_default: true,
+            has_defaults_anywhere: true,
+            ..Quirks::default()
+        };
+        let danger = |content: &str| {
+            let (window, Tree { mut nodes, .. }) = sketch(&format!("window\n {content}"));
+            let (flags, bounds) = (close.flags | Flags::SHOWING, window.info.frame);
+            nodes.push(Node {
+                parent: Some(0),
+                flags,
+                bounds,
+                ..close.clone()
+            });
+            let tree = Tree::new(nodes, &window, quirks, false);
+            keys::danger(&tree, &["Return".parse().unwrap()], |_| Ok(Vec::new())).unwrap()
+        };
+        assert_eq!(danger("text_input FOCUSED EDITABLE"), None);
+        assert_eq!(danger("canvas"), None);
+        let form = "text_input FOCUSED EDITABLE\n button \"Send\"";
+        assert_eq!(danger(form).as_deref(), Some("Send"));
     }
 
     #[test]
