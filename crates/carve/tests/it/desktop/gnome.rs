@@ -4,9 +4,12 @@
 
 use std::process::Command;
 
+use carve_desktop::{Desktop, PermissionRequest};
 use serde_json::json;
 use tempfile::TempDir;
 
+use super::library::INSIDE;
+use super::rules::a_burst_of_dry_runs_is_limited_and_presses_nothing;
 use super::stage::{APPS, App, Place, Stage, Toolkit, text, until, with};
 use crate::support::Run;
 
@@ -155,6 +158,8 @@ fn pictures_and_input_each_wait_for_consent() {
 fn a_key_is_judged_by_the_focus_after_consent() {
     let mut stage = Stage::on_gnome(&[]);
     let app = stage.open(Toolkit::Gtk3, "Probe");
+    // A session begins in the overview.
+    person_presses(&stage, &[SUPER]);
     until(|| stage.listed(&app)["focused"] == true);
     let space = json!({"window": app.window, "key": "Space"});
     stage.ok("keypress", with(space.clone(), json!({"dry_run": true})));
@@ -274,4 +279,32 @@ fn a_click_a_drag_and_the_wheel_arrive_at_double_scale() {
     let down = stage.on(&app, "Row 0", json!({"direction": "down", "amount": 20}));
     stage.ok("scroll", down);
     assert!(!stage.names(&app).contains(&"Row 0".into()));
+}
+
+#[test]
+#[ignore = "needs GNOME"]
+fn rules_4_and_5_hold() {
+    let (mut stage, app) = stage_with_probe(&[]);
+    a_burst_of_dry_runs_is_limited_and_presses_nothing(&mut stage, &app);
+}
+
+/// The library finds its desktop in the environment, so this test runs itself again with one.
+#[test]
+#[ignore = "needs GNOME"]
+fn the_library_asks_for_permissions() {
+    if std::env::var_os(INSIDE).is_some() {
+        let desktop = Desktop::new();
+        assert!(!desktop.permissions().screen_recording);
+        let granted = desktop.request_permissions(PermissionRequest {
+            screen_recording: true,
+            accessibility: true,
+        });
+        return assert!(granted.screen_recording && granted.accessibility);
+    }
+    let stage = Stage::on_gnome(&[]);
+    let _person = App::spawn(&mut person(&stage, "share"));
+    let mut again = stage.program(std::env::current_exe().unwrap().to_str().unwrap());
+    let name = "desktop::gnome::the_library_asks_for_permissions";
+    again.args(["--ignored", "--exact", name]).env(INSIDE, "1");
+    assert!(Run::of(&mut again, b"").ok().contains("1 passed"));
 }

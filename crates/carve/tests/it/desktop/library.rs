@@ -8,7 +8,7 @@ use carve_desktop::{
 use super::stage::{Stage, Toolkit};
 use crate::support::Run;
 
-const INSIDE: &str = "CARVE_TEST_INSIDE";
+pub const INSIDE: &str = "CARVE_TEST_INSIDE";
 
 /// The library finds its desktop in the environment, so this test runs itself again with one.
 #[test]

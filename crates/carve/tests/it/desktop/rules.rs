@@ -194,6 +194,18 @@ fn a_window_takes_eight_events_a_second() {
     over.gets(&format!("Name={}", "x".repeat(1024)));
 }
 
+/// Rules 4 and 5, for a desktop on which only the test app can say what happened.
+pub fn a_burst_of_dry_runs_is_limited_and_presses_nothing(stage: &mut Stage, app: &App) {
+    let rehearsal = stage.on(app, "Row 0", json!({"dry_run": true}));
+    stage.ok("click", rehearsal);
+    let focus = json!({"window": app.window, "dry_run": true});
+    let ids = Vec::from_iter((0..64).map(|_| stage.send("focus_window", focus.clone())));
+    let answers = Vec::from_iter(ids.into_iter().map(|id| stage.answer(id)));
+    assert!(answers.iter().any(|it| it["code"] == "rate_limited"));
+    stage.click(app, "Save");
+    app.gets("Save");
+}
+
 #[test]
 fn a_dry_run_or_a_refusal_disturbs_nothing() {
     let mut stage = Stage::new();

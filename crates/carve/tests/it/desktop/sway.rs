@@ -8,6 +8,7 @@ use std::process::Command;
 use serde_json::json;
 use tempfile::TempDir;
 
+use super::rules::a_burst_of_dry_runs_is_limited_and_presses_nothing;
 use super::stage::{App, Place, Stage, Toolkit, until, with};
 use crate::support::Run;
 
@@ -223,4 +224,10 @@ fn a_drag_and_the_wheel_arrive() {
     let down = stage.on(&app, "Row 0", json!({"direction": "down", "amount": 20}));
     stage.ok("scroll", down);
     assert!(!stage.names(&app).contains(&"Row 0".into()));
+}
+
+#[test]
+fn rules_4_and_5_hold() {
+    let (mut stage, app) = stage_with_probe(FLOATING);
+    a_burst_of_dry_runs_is_limited_and_presses_nothing(&mut stage, &app);
 }
