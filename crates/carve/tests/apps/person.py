@@ -1,6 +1,7 @@
 """A person at a headless GNOME. Arguments: `share` or `decline`, or `keys` and some chords.
 
 A chord is evdev codes joined by `+`. After `share` may come a control to focus while GNOME asks.
+`stay` is `keys` on a keyboard that then stays plugged in.
 """
 
 import sys
@@ -55,9 +56,11 @@ def press(chords: list[list[int]]) -> None:
             stroke = GLib.Variant("(ub)", (code, is_down))
             call(session, f"{MUTTER}.Session", "NotifyKeyboardKeycode", stroke)
         time.sleep(0.05)
+    if sys.argv[1] == "stay":
+        time.sleep(3600)
 
 
-if sys.argv[1] == "keys":
+if sys.argv[1] in ["keys", "stay"]:
     press([[int(code) for code in it.split("+")] for it in sys.argv[2:]])
 else:
     answer({"share": "Share", "decline": "Cancel"}[sys.argv[1]], sys.argv[2:])

@@ -158,11 +158,14 @@ fn pictures_and_input_each_wait_for_consent() {
 fn a_key_is_judged_by_the_focus_after_consent() {
     let mut stage = Stage::on_gnome(&[]);
     let app = stage.open(Toolkit::Gtk3, "Probe");
-    // A session begins in the overview.
-    person_presses(&stage, &[SUPER]);
-    until(|| stage.listed(&app)["focused"] == true);
+    // A session begins in the overview, and no control has the focus without a keyboard.
+    let _keyboard = App::spawn(&mut person(&stage, &format!("stay {SUPER}")));
     let space = json!({"window": app.window, "key": "Space"});
-    stage.ok("keypress", with(space.clone(), json!({"dry_run": true})));
+    let rehearsal = with(space.clone(), json!({"dry_run": true}));
+    until(|| {
+        stage.listed(&app)["focused"] == true
+            && stage.call("keypress", rehearsal.clone())["target"]["name"] == "Name"
+    });
     let _person = App::spawn(&mut person(&stage, "share Delete"));
     assert_eq!(stage.gated("keypress", space)["label"], "Delete");
 }
@@ -284,7 +287,10 @@ fn a_click_a_drag_and_the_wheel_arrive_at_double_scale() {
 #[test]
 #[ignore = "needs GNOME"]
 fn rules_4_and_5_hold() {
-    let (mut stage, app) = stage_with_probe(&[]);
+    // After consent each request is pictured, which may be slower than the limit.
+    let mut stage = Stage::on_gnome(&[]);
+    let app = stage.open(Toolkit::Gtk3, "Probe");
+    let _person = App::spawn(&mut person(&stage, "share"));
     a_burst_of_dry_runs_is_limited_and_presses_nothing(&mut stage, &app);
 }
 
