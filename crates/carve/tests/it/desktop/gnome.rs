@@ -176,6 +176,9 @@ fn a_window_that_is_hidden_while_gnome_asks_has_no_picture() {
     const F1: u32 = 59;
     let mut stage = Stage::on_gnome(&["desktop.wm.keybindings switch-to-workspace-right ['F1']"]);
     let app = stage.open(Toolkit::Gtk3, "Probe");
+    // The overview, in which a session begins, has no pictures anyway.
+    person_presses(&stage, &[SUPER]);
+    until(|| stage.listed(&app)["focused"] == true);
     let id = stage.send("capture", json!({"window": app.window}));
     until(|| stage.ok("list_windows", json!({}))["windows"][1].is_object());
     person_presses(&stage, &[F1]);
