@@ -122,7 +122,7 @@ fn a_step_that_fails_takes_back_those_before_it() {
     let before = project.snapshot();
     let failure = project
         .cli(&["batch", &operations.to_string(), "--json"])
-        .failure("io");
+        .failure("invalid_request");
     assert_eq!(failure.get("op_index"), None);
     assert_eq!(project.snapshot(), before);
 }
